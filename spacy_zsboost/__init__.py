@@ -1,0 +1,1 @@
+"""Zero-shot entities for spaCy. The components register through entry points."""

@@ -1,0 +1,1 @@
+"""Keywords, voters and the vote: plain functions over labels and scores."""

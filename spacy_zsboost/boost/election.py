@@ -1,0 +1,69 @@
+"""From labels to a panel of voters, and from their scores to their choices."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..schema import Label
+from ..scorers.protocol import Bounds, Concept, EntityScorer, Panel, Scored
+from .cemmr import choose_keywords
+from .vote import Candidate
+
+
+class Election:
+    """The voters for one set of labels."""
+
+    def __init__(self, labels: Mapping[str, Label], scorer: EntityScorer, n_voters: int) -> None:
+        # Sorted, so that neither the order nor the case of the keys decides a tie.
+        self.keys = sorted(labels, key=lambda key: (key.casefold(), key))
+        own = {key: label.threshold for key, label in labels.items()}
+        self.thresholds = {key: scorer.threshold if t is None else t for key, t in own.items()}
+        concepts = {key: _concept(key, labels[key]) for key in self.keys}
+        self.panel = _panel(concepts, scorer, n_voters)
+        self.judge = scorer.judge(self.panel)
+
+    def candidates(
+        self, docs: Sequence[Doc], given: Sequence[Sequence[Bounds]] | None = None
+    ) -> list[list[Candidate]]:
+        """For each Doc, the spans that at least one voter would label."""
+        found: list[list[Candidate]] = [[] for _ in docs]
+        for scored in self.judge(docs, given):
+            found[scored.doc_index].extend(self._choices(scored))
+        return found
+
+    def _choices(self, scored: Scored) -> Iterator[Candidate]:
+        passes = scored.scores >= np.array(list(self.thresholds.values()))[:, None]
+        best = np.where(passes, scored.fit, -np.inf).argmax(axis=1)
+        votes = passes.any(axis=1)
+        for row in np.flatnonzero(votes.any(axis=1)):
+            scores = scored.scores[row]
+            choices = {
+                voter: (self.keys[label], float(scores[label, voter]))
+                for voter, label in enumerate(best[row])
+                if votes[row, voter]
+            }
+            means = dict(zip(self.keys, scores.mean(axis=1).tolist(), strict=True))
+            yield Candidate(scored.bounds[row], choices, means)
+
+
+def _concept(key: str, label: Label) -> Concept:
+    described = [label.description] if label.description else []
+    return Concept(
+        name=label.wording(key),
+        descriptions=(*described, *label.variants, *label.generated.variants),
+        keywords=(*label.keywords, *label.generated.keywords),
+        examples=tuple(label.examples),
+    )
+
+
+def _panel(concepts: dict[str, Concept], scorer: EntityScorer, n_voters: int) -> Panel:
+    """The first voter has what the user wrote. Each of the others also has a CE-MMR keyword."""
+    vectors = {}
+    for key, concept in concepts.items():
+        total = scorer.embed([concept.name, *concept.descriptions, *concept.keywords]).sum(axis=0)
+        vectors[key] = total / np.linalg.norm(total)
+    candidates = {key: scorer.propose_keywords(concept) for key, concept in concepts.items()}
+    chosen = choose_keywords(vectors, candidates, scorer.embed, n_voters - 1)
+    keywords = [[None, *chosen[key], *[None] * n_voters][:n_voters] for key in concepts]
+    return Panel(list(concepts.values()), keywords)

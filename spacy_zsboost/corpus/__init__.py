@@ -1,0 +1,1 @@
+"""Rows of a corpus: reading them, and converting between rows and Docs."""

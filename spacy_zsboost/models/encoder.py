@@ -1,0 +1,42 @@
+"""The frozen encoder: one pass over a window gives a vector for each of its words."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from transformers import AutoModel
+
+from .hub import load_model, load_tokenizer
+from .runtime import Precision, pad, prepare
+from .windows import Window
+
+LAYERS = (3, 6, 9)
+
+
+class Encoder:
+    def __init__(self, name: str, device: torch.device, precision: Precision = "fp32") -> None:
+        self.device = device
+        self.tokenizer = load_tokenizer(name)
+        self.model = load_model(AutoModel, name, num_hidden_layers=max(LAYERS))
+        self.model.pooler = None
+        prepare(self.model, device, precision)
+
+    @torch.inference_mode()
+    def __call__(self, windows: Sequence[Window]) -> list[Tensor]:
+        """For each window, a tensor of (words, layers * width)."""
+        first, last = self.tokenizer.cls_token_id, self.tokenizer.sep_token_id
+        rows = [[first, *window.ids, last] for window in windows]
+        inputs = pad(rows, self.tokenizer.pad_token_id, self.device)
+        return word_vectors(self.model(**inputs, output_hidden_states=True).hidden_states, windows)
+
+
+def word_vectors(hidden_states: Sequence[Tensor], windows: Sequence[Window]) -> list[Tensor]:
+    """Average each word's pieces, with the chosen layers side by side."""
+    states = torch.cat([hidden_states[layer] for layer in LAYERS], dim=-1)
+    vectors = []
+    for row, window in zip(states, windows, strict=True):
+        counts = torch.tensor([len(word) for word in window.pieces], device=row.device)
+        sums = row.new_zeros(len(counts), row.shape[1])
+        sums.index_add_(0, torch.repeat_interleave(counts), row[1 : len(window) + 1])
+        vectors.append(sums / counts[:, None])
+    return vectors

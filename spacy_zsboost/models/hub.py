@@ -1,0 +1,57 @@
+"""Load pretrained models from the hub or from a folder."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import torch
+import transformers
+from transformers.utils import logging
+
+from ..errors import ZsboostError
+
+Loaded = TypeVar("Loaded")
+
+
+def load_tokenizer(name: str) -> Any:
+    # split_special_tokens keeps a literal "<mask>" in a user's text as text.
+    return _load(transformers.AutoTokenizer.from_pretrained, name, split_special_tokens=True)
+
+
+def load_model(auto_class: Any, name: str, **settings: Any) -> Any:
+    model = _load(auto_class.from_pretrained, name, dtype=torch.float32, **settings)
+    return model.eval().requires_grad_(False)
+
+
+def _load(from_pretrained: Callable[..., Loaded], name: str, **settings: Any) -> Loaded:
+    settings["trust_remote_code"] = False
+    try:
+        # A cached model needs no network, so it starts quickly and works offline.
+        with _quiet():
+            return from_pretrained(name, local_files_only=True, **settings)
+    except Exception:
+        pass
+    try:
+        return from_pretrained(name, **settings)
+    except Exception as error:
+        reason = str(error).strip().partition("\n")[0]
+        raise ZsboostError(
+            f"Cannot load the model '{name}' ({reason}). To work without the hub, run "
+            f"`hf download {name} --local-dir FOLDER` where the hub can be reached, and give "
+            "that folder in place of the name: in the scorer's settings, or with --encoder and "
+            "--embedder on the command line."
+        ) from error
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Hide the report on unused weights: the upper layers are left out on purpose."""
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if had_bars:
+            logging.enable_progress_bar()

@@ -1,0 +1,76 @@
+"""Where and how the networks run: device, precision, threads and batches."""
+
+import multiprocessing
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+import torch
+from thinc.api import get_torch_default_device
+from torch import Tensor, nn
+
+Precision = Literal["auto", "fp32", "bf16"]
+
+BATCH_PIECES = 768
+
+
+def current_device() -> torch.device:
+    """The device that `spacy.prefer_gpu()` chose, or the CPU."""
+    return get_torch_default_device()
+
+
+def limit_threads_in_workers() -> None:
+    """A forked worker hangs in the thread pool that it inherited, unless it uses one thread."""
+    if multiprocessing.parent_process() is not None and torch.get_num_threads() > 1:
+        torch.set_num_threads(1)
+
+
+def batches_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Group indices so that each batch, once padded, is small and mostly real pieces."""
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * lengths[index] > BATCH_PIECES:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch
+
+
+def pad(rows: Sequence[Sequence[int]], pad_id: int, device: torch.device) -> dict[str, Tensor]:
+    width = max(map(len, rows))
+    ids = torch.tensor([[*row, *[pad_id] * (width - len(row))] for row in rows])
+    mask = torch.arange(width) < torch.tensor([len(row) for row in rows])[:, None]
+    return {"input_ids": ids.to(device), "attention_mask": mask.long().to(device)}
+
+
+def prepare(model: nn.Module, device: torch.device, precision: Precision = "fp32") -> None:
+    """Move a frozen model to its device. On a CPU, give its matrix products to oneDNN."""
+    model.to(device)
+    if device.type != "cpu" or not torch.backends.mkldnn.is_available():
+        return
+    if precision == "auto":
+        precision = "bf16" if torch.cpu._is_avx512_bf16_supported() else "fp32"
+    dtype = torch.bfloat16 if precision == "bf16" else torch.float32
+    for parent in list(model.modules()):
+        for name, child in parent.named_children():
+            if isinstance(child, nn.Linear):
+                setattr(parent, name, _FrozenLinear(child, dtype))
+
+
+class _FrozenLinear(nn.Module):
+    """A linear layer whose weights are laid out once. Only the product runs in `dtype`."""
+
+    def __init__(self, layer: nn.Linear, dtype: torch.dtype) -> None:
+        super().__init__()
+        self.dtype = dtype
+        self.weight = layer.weight.detach().to(dtype)
+        self.bias = None if layer.bias is None else layer.bias.detach().to(dtype)
+        if dtype == torch.float32:
+            self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, BATCH_PIECES)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        if self.dtype == torch.float32:
+            return torch.ops.mkldnn._linear_pointwise(
+                inputs, self.weight, self.bias, "none", [], ""
+            )
+        return nn.functional.linear(inputs.to(self.dtype), self.weight, self.bias).float()

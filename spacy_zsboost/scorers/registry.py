@@ -1,0 +1,18 @@
+"""The scorers' names in spaCy's registry. Their modules import torch, so they are read late."""
+
+from spacy.util import registry
+
+from .prompts import TEMPLATES
+from .protocol import EntityScorer
+
+ENCODER = "FacebookAI/roberta-base"
+EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+@registry.misc("zsboost.ClozeScorer.v1")
+def make_cloze_scorer(
+    model: str = ENCODER, embedder: str = EMBEDDER, templates: list[str] | None = None
+) -> EntityScorer:
+    from .cloze import ClozeScorer
+
+    return ClozeScorer(model, embedder, TEMPLATES if templates is None else templates)
