@@ -1,0 +1,1 @@
+"""Builds the shipped heads. `project.yml` runs the steps in order."""
