@@ -25,8 +25,8 @@ from spacy_zsboost.models.hub import load_model
 from spacy_zsboost.models.runtime import batches_by_length, limit_threads_in_workers, prepare
 from spacy_zsboost.models.windows import Window, cut_windows
 from spacy_zsboost.scorers.prompts import TEMPLATES, cloze_ids
+from spacy_zsboost.scorers.registry import ENCODER
 
-ENCODER = "FacebookAI/roberta-base"
 SHARD_ROWS = 400
 CPU = torch.device("cpu")
 

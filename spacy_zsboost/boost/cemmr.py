@@ -1,55 +1,55 @@
 """CE-MMR (REDEX, algorithm 1): keywords near their class, unlike each other and other classes'."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from ..scorers.protocol import Floats
+from ..scorers.protocol import Floats, KeywordPool
 
 
 class Weights(NamedTuple):
-    relevance: float = 0.6
-    diversity: float = 0.1
-    exclusivity: float = 0.3
+    relevance: float
+    diversity: float
+    exclusivity: float
 
 
 def choose_keywords(
-    class_vectors: Mapping[str, Floats],
-    candidates: Mapping[str, Sequence[str]],
-    embed: Callable[[Sequence[str]], Floats],
-    count: int,
-    weights: Weights = Weights(),  # noqa: B008
+    pools: Mapping[str, KeywordPool], count: int, weights: Weights
 ) -> dict[str, list[str]]:
-    """Let the classes take turns, each picking its best remaining candidate. Vectors are unit."""
-    keys = sorted(candidates, key=lambda key: (key.casefold(), key))
-    pools = {
-        key: list({word.casefold(): word for word in candidates[key]}.values()) for key in keys
-    }
-    words = [word for key in keys for word in pools[key]]
-    chosen: dict[str, list[str]] = {key: [] for key in keys}
-    if not words:
-        return chosen
-    vectors = embed(words)
-    owner = np.repeat(np.arange(len(keys)), [len(pools[key]) for key in keys])
-    relevance = np.einsum("wd,wd->w", vectors, np.stack([class_vectors[k] for k in keys])[owner])
-    # Row 0: similarity to the nearest pick of the word's own class. Row 1: of any other class.
-    nearest = np.full((2, len(words)), -np.inf)
-    free = np.ones(len(words), dtype=bool)
+    """Let the classes take turns in sorted order, each picking its best remaining candidate."""
+    classes = {key: _Class(pools[key]) for key in sorted(pools, key=lambda k: (k.casefold(), k))}
+    picks: list[Floats] = []
     for _ in range(count):
-        for index, key in enumerate(keys):
-            options = np.flatnonzero(free & (owner == index))
-            if not len(options):
-                continue
-            own, other = np.nan_to_num(nearest[:, options], neginf=0.0)
-            merit = (
-                weights.relevance * relevance[options]
-                - weights.diversity * own
-                - weights.exclusivity * other
-            )
-            pick = options[merit.argmax()]
-            free[pick] = False
-            chosen[key].append(words[pick])
-            slots = ((owner != index).astype(int), np.arange(len(words)))
-            nearest[slots] = np.maximum(nearest[slots], vectors @ vectors[pick])
-    return chosen
+        for picker in classes.values():
+            picker.take_turn(picks, weights)
+    return {key: picker.chosen for key, picker in classes.items()}
+
+
+class _Class:
+    def __init__(self, pool: KeywordPool) -> None:
+        self.pool = pool
+        self.chosen: list[str] = []
+        self.free = np.ones(len(pool.words), dtype=bool)
+        self.folded = np.array([word.casefold() for word in pool.words])
+        # Each candidate's similarity to the nearest pick of this class, and of any other.
+        self.own, self.other = np.full((2, len(pool.words)), -np.inf)
+        self.picks_seen = 0
+
+    def take_turn(self, picks: list[Floats], weights: Weights) -> None:
+        if not self.free.any():
+            return
+        vectors = self.pool.vectors
+        if unseen := picks[self.picks_seen :]:
+            self.other = np.maximum(self.other, (vectors @ np.array(unseen).T).max(axis=1))
+        merit = (
+            weights.relevance * (vectors @ self.pool.label_vector)
+            - weights.diversity * np.nan_to_num(self.own, neginf=0.0)
+            - weights.exclusivity * np.nan_to_num(self.other, neginf=0.0)
+        )
+        best = int(np.where(self.free, merit, -np.inf).argmax())
+        self.chosen.append(self.pool.words[best])
+        self.free &= self.folded != self.folded[best]
+        self.own = np.maximum(self.own, vectors @ vectors[best])
+        picks.append(vectors[best])
+        self.picks_seen = len(picks)

@@ -7,8 +7,10 @@ from spacy.tokens import Doc
 
 from ..schema import Label
 from ..scorers.protocol import Bounds, Concept, EntityScorer, Panel, Scored
-from .cemmr import choose_keywords
+from .cemmr import Weights, choose_keywords
 from .vote import Candidate
+
+KEYWORD_WEIGHTS = Weights(relevance=0.6, diversity=0.1, exclusivity=0.3)
 
 
 class Election:
@@ -17,7 +19,7 @@ class Election:
     def __init__(self, labels: Mapping[str, Label], scorer: EntityScorer, n_voters: int) -> None:
         # Sorted, so that neither the order nor the case of the keys decides a tie.
         self.keys = sorted(labels, key=lambda key: (key.casefold(), key))
-        own = {key: label.threshold for key, label in labels.items()}
+        own = {key: labels[key].threshold for key in self.keys}
         self.thresholds = {key: scorer.threshold if t is None else t for key, t in own.items()}
         concepts = {key: _concept(key, labels[key]) for key in self.keys}
         self.panel = _panel(concepts, scorer, n_voters)
@@ -29,10 +31,11 @@ class Election:
         """For each Doc, the spans that at least one voter would label."""
         found: list[list[Candidate]] = [[] for _ in docs]
         for scored in self.judge(docs, given):
-            found[scored.doc_index].extend(self._choices(scored))
+            for doc_index, candidate in self._choices(scored):
+                found[doc_index].append(candidate)
         return found
 
-    def _choices(self, scored: Scored) -> Iterator[Candidate]:
+    def _choices(self, scored: Scored) -> Iterator[tuple[int, Candidate]]:
         passes = scored.scores >= np.array(list(self.thresholds.values()))[:, None]
         best = np.where(passes, scored.fit, -np.inf).argmax(axis=1)
         votes = passes.any(axis=1)
@@ -43,8 +46,9 @@ class Election:
                 for voter, label in enumerate(best[row])
                 if votes[row, voter]
             }
-            means = dict(zip(self.keys, scores.mean(axis=1).tolist(), strict=True))
-            yield Candidate(scored.bounds[row], choices, means)
+            # Only the first voter is blind to the other labels, so its scores are the span's.
+            first = dict(zip(self.keys, scores[:, 0].tolist(), strict=True))
+            yield scored.doc_indices[row], Candidate(scored.bounds[row], choices, first)
 
 
 def _concept(key: str, label: Label) -> Concept:
@@ -59,11 +63,7 @@ def _concept(key: str, label: Label) -> Concept:
 
 def _panel(concepts: dict[str, Concept], scorer: EntityScorer, n_voters: int) -> Panel:
     """The first voter has what the user wrote. Each of the others also has a CE-MMR keyword."""
-    vectors = {}
-    for key, concept in concepts.items():
-        total = scorer.embed([concept.name, *concept.descriptions, *concept.keywords]).sum(axis=0)
-        vectors[key] = total / np.linalg.norm(total)
-    candidates = {key: scorer.propose_keywords(concept) for key, concept in concepts.items()}
-    chosen = choose_keywords(vectors, candidates, scorer.embed, n_voters - 1)
+    pools = {key: scorer.propose_keywords(concept) for key, concept in concepts.items()}
+    chosen = choose_keywords(pools, n_voters - 1, KEYWORD_WEIGHTS)
     keywords = [[None, *chosen[key], *[None] * n_voters][:n_voters] for key in concepts]
     return Panel(list(concepts.values()), keywords)

@@ -17,7 +17,7 @@ class Candidate:
 
     bounds: Bounds
     choices: Mapping[int, tuple[str, float]]  # voter -> label, score
-    scores: Mapping[str, float]  # label -> mean score over all voters
+    scores: Mapping[str, float]  # label -> the score to report
 
 
 @dataclass(frozen=True)
@@ -79,20 +79,24 @@ def _vote_on(cluster: list[Candidate], n_voters: int) -> list[Elected]:
         parts = [part for part in predicted if start <= part.bounds[0] and part.bounds[1] <= end]
         is_stray = len(span.choices) < SWALLOW_RATIO * max(len(part.choices) for part in parts)
         if not is_stray and (elected := _tally(span, parts, n_voters)):
-            # A span has all of its parts' votes, so it comes before them unless it ties.
-            swallows = len(parts)
-            ranked.append((-elected.votes[elected.label], -swallows, -elected.score, elected))
+            # A span has all of its parts' votes, and on a tie it still comes before them.
+            ranked.append((-elected.votes[elected.label], -len(parts), -elected.score, elected))
     ranked.sort(key=lambda entry: entry[:3])
     taken: set[int] = set()
     return [elected for *_, elected in ranked if _claim(elected.bounds, taken)]
 
 
 def _tally(span: Candidate, parts: Sequence[Candidate], n_voters: int) -> Elected | None:
-    ballots = {(voter, label) for part in parts for voter, (label, _) in part.choices.items()}
+    ballots: dict[tuple[int, str], float] = {}
+    for part in parts:
+        for voter, (label, score) in part.choices.items():
+            ballots[voter, label] = max(score, ballots.get((voter, label), 0.0))
     if len({voter for voter, _ in ballots}) < MIN_SHARE * n_voters:
         return None
     votes = Counter(label for _, label in ballots)
-    ranking = sorted(votes, key=lambda key: (-votes[key], -span.scores[key], key.casefold(), key))
+    # Between labels with equal votes, the higher total is the higher mean.
+    totals = {key: sum(s for (_, label), s in ballots.items() if label == key) for key in votes}
+    ranking = sorted(votes, key=lambda key: (-votes[key], -totals[key], key.casefold(), key))
     label = ranking[0]
     return Elected(span.bounds, label, span.scores[label], {key: votes[key] for key in ranking})
 

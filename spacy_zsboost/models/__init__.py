@@ -1,1 +1,1 @@
-"""Networks, and the way text gets into them. Importing a module from here imports torch."""
+"""Networks, and the way text gets into them."""

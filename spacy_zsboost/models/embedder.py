@@ -1,4 +1,4 @@
-"""The sentence embedder, which reads labels and the words of a mention."""
+"""The sentence embedder, which reads labels and type words."""
 
 from collections.abc import Sequence
 
@@ -6,9 +6,9 @@ import torch
 from torch import Tensor
 from transformers import AutoModel
 
-from .hub import load_model, load_tokenizer
+from .hub import fingerprint, load_model, load_tokenizer
 from .runtime import batches_by_length, pad, prepare
-from .windows import without_surrogates
+from .text import without_surrogates
 
 CHUNK_PIECES = 126
 
@@ -19,6 +19,7 @@ class Embedder:
         self.tokenizer = load_tokenizer(name)
         self.model = load_model(AutoModel, name)
         self.width = self.model.config.hidden_size
+        self.fingerprint = fingerprint(self.model)
         prepare(self.model, device)
 
     @torch.no_grad()

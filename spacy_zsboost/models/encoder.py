@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from transformers import AutoModel
 
-from .hub import load_model, load_tokenizer
+from .hub import fingerprint, load_model, load_tokenizer
 from .runtime import Precision, pad, prepare
 from .windows import Window
 
@@ -19,9 +19,10 @@ class Encoder:
         self.tokenizer = load_tokenizer(name)
         self.model = load_model(AutoModel, name, num_hidden_layers=max(LAYERS))
         self.model.pooler = None
+        self.fingerprint = fingerprint(self.model)
         prepare(self.model, device, precision)
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def __call__(self, windows: Sequence[Window]) -> list[Tensor]:
         """For each window, a tensor of (words, layers * width)."""
         first, last = self.tokenizer.cls_token_id, self.tokenizer.sep_token_id

@@ -1,5 +1,6 @@
 """Load pretrained models from the hub or from a folder."""
 
+import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -21,6 +22,15 @@ def load_tokenizer(name: str) -> Any:
 def load_model(auto_class: Any, name: str, **settings: Any) -> Any:
     model = _load(auto_class.from_pretrained, name, dtype=torch.float32, **settings)
     return model.eval().requires_grad_(False)
+
+
+def fingerprint(model: torch.nn.Module) -> str:
+    """A hash of a sample of each weight tensor, which any fine-tuning changes."""
+    digest = hashlib.sha256()
+    for name, weights in sorted(model.named_parameters()):
+        if not name.startswith("pooler."):
+            digest.update(weights.flatten()[:1024].cpu().numpy().tobytes())
+    return digest.hexdigest()
 
 
 def _load(from_pretrained: Callable[..., Loaded], name: str, **settings: Any) -> Loaded:

@@ -13,10 +13,11 @@ WINDOW_PIECES = 160
 MARGIN_PIECES = 24
 # One token is one word whatever its length; a URL or a base64 blob is known by its beginning.
 WORD_PIECES = 24
+# A line shorter than this was ended on purpose, and was not wrapped.
+SHORT_LINE = 40
 
 _CLOSING = re.compile(r"[,.;:!?)\]%]+|n['’]t|['’](s|d|m|re|ve|ll)", re.IGNORECASE)
 _INVISIBLE = re.compile("[\ufeff\u200b\u00ad]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -42,14 +43,9 @@ class Window:
         return self.words[start].i, self.words[end - 1].i + 1
 
 
-def without_surrogates(text: str) -> str:
-    """A lone surrogate crashes every tokenizer. U+FFFD in its place keeps the offsets."""
-    return _SURROGATE.sub("\ufffd", text)
-
-
 def cut_windows(doc: Doc, tokenizer: Any) -> list[Window]:
-    """Every word of the Doc is in the core of exactly one window. Whitespace is no word."""
-    words = [token for token in doc if _INVISIBLE.sub("", token.text).strip()]
+    """Every word of the Doc is in the core of exactly one window."""
+    words = [token for token in doc if _is_word(token)]
     if not words:
         return []
     spellings = list(map(_spelling, words, [None, *words]))
@@ -89,12 +85,31 @@ def place_spans(
     return placed
 
 
+def is_break(token: Token) -> bool:
+    """Whitespace that no mention crosses: a blank line, a tab, or the end of a short line."""
+    if not token.is_space:
+        return False
+    if "\t" in token.text or token.text.count("\n") > 1:
+        return True
+    if "\n" not in token.text:
+        return False
+    before = token.doc[max(token.i - SHORT_LINE, 0) : token.i].text
+    return len(before.rpartition("\n")[2]) < SHORT_LINE
+
+
+def _is_word(token: Token) -> bool:
+    """A break counts as a word, read as a full stop, unless it follows punctuation."""
+    if token.is_space:
+        return token.i > 0 and not token.nbor(-1).is_punct and is_break(token)
+    return bool(_INVISIBLE.sub("", token.text))
+
+
 def _spelling(word: Token, previous: Token | None) -> str:
     """Space punctuation one way, so that "a , b" and "a, b" reach the model alike."""
-    text = _INVISIBLE.sub("", word.text)
+    text = "." if word.is_space else _INVISIBLE.sub("", word.text)
     if _CLOSING.fullmatch(text):
         return text
-    if previous is None or previous.idx + len(previous) < word.idx:
+    if previous is None or previous.is_space or previous.idx + len(previous) < word.idx:
         return " " + text
     stands_apart = any(token.is_quote or token.is_bracket for token in (word, previous))
     return " " + text if stands_apart else text

@@ -13,8 +13,8 @@ from ..boost.vote import Candidate, Elected, span_vote, vote_alone
 from ..errors import ZsboostError
 from ..labels_file import LabelsSource
 from ..schema import Label
-from ..scorers import registry  # noqa: F401  (registers the scorers)
 from ..scorers.protocol import Bounds, EntityScorer
+from ..scorers.registry import HEADS_SCORER
 from .stored_labels import LabelledPipe
 
 SPANS_KEY = "zsboost"
@@ -35,7 +35,7 @@ class Prediction(NamedTuple):
     assigns=["doc.ents", "doc.spans", "token.ent_iob", "token.ent_type"],
     default_config={
         "labels": None,
-        "scorer": {"@misc": "zsboost.ClozeScorer.v1"},
+        "scorer": {"@misc": HEADS_SCORER},
         "voters": 12,
         "spans_key": SPANS_KEY,
         "overwrite": False,

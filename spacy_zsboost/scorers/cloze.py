@@ -17,10 +17,11 @@ from ..models.embedder import Embedder
 from ..models.masked_lm import MaskedLM
 from ..models.runtime import limit_threads_in_workers
 from ..models.shared import shared
-from ..models.windows import WINDOW_PIECES, cut_windows, place_spans, without_surrogates
+from ..models.text import without_surrogates
+from ..models.windows import WINDOW_PIECES, cut_windows, place_spans
 from .phrases import rule_phrases
 from .prompts import cloze_ids
-from .protocol import Bounds, Concept, Floats, Panel, Scored
+from .protocol import Bounds, Concept, KeywordPool, Panel, Scored
 
 FILLERS = 20
 # How much of a word's likelihood for an empty mention is taken away.
@@ -45,11 +46,18 @@ class ClozeScorer:
     def check_language(self, lang: str) -> None:
         """The user chooses the model and the templates, and with them the language."""
 
-    def embed(self, texts: Sequence[str]) -> Floats:
-        return shared(Embedder, self.embedder_name)(texts).cpu().numpy()
+    def propose_keywords(self, concept: Concept) -> KeywordPool:
+        embed = shared(Embedder, self.embedder_name)
+        wordings = self.wordings(concept)
+        words = [word for wording in wordings for word in self.fill([], wording)]
+        label_vector = torch.nn.functional.normalize(embed(wordings).sum(dim=0), dim=0)
+        return KeywordPool(label_vector.cpu().numpy(), words, embed(words).cpu().numpy())
 
-    def propose_keywords(self, concept: Concept) -> list[str]:
-        return [word for text in (concept.name, *concept.examples) for word in self.fill([], text)]
+    def wordings(self, concept: Concept) -> list[str]:
+        """An example stands for the word that the model likes best for it."""
+        filled = (self.fill([], example) for example in concept.examples)
+        typical = [max(words, key=words.__getitem__) for words in filled if words]
+        return [concept.name, *concept.descriptions, *concept.keywords, *typical]
 
     def judge(self, panel: Panel) -> "_ClozeJudge":
         return _ClozeJudge(self, panel)
@@ -89,7 +97,7 @@ class _ClozeJudge:
         self.scorer = scorer
         self.tokenizer = shared(MaskedLM, scorer.model_name).tokenizer
         self.embedder = shared(Embedder, scorer.embedder_name)
-        self.wordings = [self.embedder(self._wordings(concept)) for concept in panel.concepts]
+        self.wordings = [self.embedder(scorer.wordings(concept)) for concept in panel.concepts]
         self.keywords = torch.stack(
             [
                 self.embedder([keyword or concept.name for keyword in keywords])
@@ -110,13 +118,7 @@ class _ClozeJudge:
                 if bounds:
                     rows = [self._score(window.ids, doc[start:end].text) for start, end in bounds]
                     scores = torch.stack(rows).cpu().numpy()
-                    yield Scored(index, bounds, scores, scores)
-
-    def _wordings(self, concept: Concept) -> list[str]:
-        """An example stands for the word that the model likes best for it."""
-        filled = (self.scorer.fill([], example) for example in concept.examples)
-        typical = [max(words, key=words.__getitem__) for words in filled if words]
-        return [concept.name, *concept.descriptions, *concept.keywords, *typical]
+                    yield Scored([index] * len(bounds), bounds, scores, scores)
 
     def _score(self, context: Sequence[int], mention: str) -> Tensor:
         fillers = self.scorer.fill(context, mention)

@@ -23,8 +23,17 @@ class Concept:
 
 
 @dataclass(frozen=True)
+class KeywordPool:
+    """One label's candidate keywords. The vectors have unit length."""
+
+    label_vector: Floats
+    words: Sequence[str]
+    vectors: Floats
+
+
+@dataclass(frozen=True)
 class Panel:
-    """The labels, and the keywords that each voter adds to each of them."""
+    """The labels, and the keyword that each voter adds to each. The first voter adds none."""
 
     concepts: Sequence[Concept]
     keywords: Sequence[Sequence[str | None]]  # [label][voter]
@@ -32,9 +41,9 @@ class Panel:
 
 @dataclass(frozen=True)
 class Scored:
-    """Some candidate spans of one Doc. The arrays are (spans, labels, voters)."""
+    """Some candidate spans. The arrays are (spans, labels, voters)."""
 
-    doc_index: int
+    doc_indices: Sequence[int]
     bounds: Sequence[Bounds]
     scores: Floats  # 0..1: is the span a member of the label, whatever the other labels are
     fit: Floats  # of two labels that both hold, the one with the higher fit is the better
@@ -54,10 +63,7 @@ class EntityScorer(Protocol):
     def check_language(self, lang: str) -> None:
         """Raise a ZsboostError if the scorer cannot read this language."""
 
-    def embed(self, texts: Sequence[str]) -> Floats:
-        """Unit vectors, for choosing keywords."""
-
-    def propose_keywords(self, concept: Concept) -> Sequence[str]:
+    def propose_keywords(self, concept: Concept) -> KeywordPool:
         """Candidates for CE-MMR."""
 
     def judge(self, panel: Panel) -> Judge:

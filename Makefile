@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+TORCH := torch==2.13.0
+
+.PHONY: install demo test lint benchmark
+
+install: .venv/installed
+
+demo: .venv/installed
+	$(BIN)/zsboost annotate examples/labels.yml examples/corpus.jsonl
+
+test: .venv/installed-dev
+	$(BIN)/python -m pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# DATA is the folder of evaluation sets that docs/benchmarks.md describes.
+benchmark: .venv/installed .venv-gliner/installed
+	$(BIN)/python -m benchmarks.accuracy $(DATA)
+	$(BIN)/python -m benchmarks.speed $(DATA) .venv-gliner/bin/python
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet $(TORCH) -e .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/python -m pip install --quiet -e '.[dev]'
+	touch $@
+
+# GLiNER pins an older transformers, so it gets an environment of its own.
+.venv-gliner/installed:
+	$(PYTHON) -m venv .venv-gliner
+	.venv-gliner/bin/python -m pip install --quiet $(TORCH) gliner
+	touch $@

@@ -1,0 +1,107 @@
+"""The encoder, the embedder and the shipped heads, put together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from ..errors import ZsboostError
+from .embedder import Embedder
+from .encoder import Encoder
+from .lexicon import Lexicon
+from .mention_head import MentionHead, word_shapes
+from .runtime import Precision
+from .shared import shared
+from .span_head import SpanHead, span_features
+from .weights import read_facts, read_weights
+from .windows import Window, is_break
+
+# The least probability, as a name, a term or a phrase, for a span to be typed at all.
+CANDIDATE_FLOORS = (0.05, 0.05, 0.2)
+SHARPNESS = 1.3
+
+Place = tuple[int, int]  # among a window's words
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The spans of a batch of windows, with all that can be known of them without labels."""
+
+    places: list[list[Place]]  # for each window
+    kinds: Tensor  # (spans, 3): the probability of being a name, a term, a phrase
+    types: Tensor  # (spans, type words): log-probabilities
+
+
+class EntityHeads:
+    def __init__(
+        self, encoder: str, device: torch.device, embedder: str, precision: Precision
+    ) -> None:
+        self.encoder = shared(Encoder, encoder, precision)
+        self.embedder = shared(Embedder, embedder)
+        facts, parts = read_facts(), read_weights(device)
+        _check("encoder", encoder, self.encoder.fingerprint, facts)
+        _check("embedder", embedder, self.embedder.fingerprint, facts)
+        self.mention_head = MentionHead(parts["mention"]["project.weight"].shape[1])
+        self.span_head = SpanHead(
+            parts["span"]["project.weight"].shape[1], len(parts["span"]["to_state.bias"])
+        )
+        for head, part in ((self.mention_head, "mention"), (self.span_head, "span")):
+            head.load_state_dict(parts[part])
+            head.to(device).eval().requires_grad_(False)
+
+        words = parts["lexicon"]
+        # The teacher's output layer is the encoder's own input embedding.
+        self.word_weights = self.encoder.model.get_input_embeddings().weight[words["pieces"]]
+        self.word_bias, self.log_prior = words["bias"], words["log_prior"]
+        self.lexicon = Lexicon(
+            facts["terms"],
+            normalize(words["meanings"]),
+            normalize(words["usages"]),
+            words["links"].long(),
+        )
+
+    @torch.no_grad()
+    def read(self, windows: Sequence[Window], given: Sequence[list[Place]] | None) -> Reading:
+        """Type the given spans or, with None, those that the mention head finds."""
+        vectors = self.encoder(windows)
+        if given is None:
+            places, kinds = self._find(windows, vectors)
+        else:
+            places = list(given)
+            kinds = vectors[0].new_ones(sum(map(len, places)), len(CANDIDATE_FLOORS))
+        states = self.span_head(torch.cat(list(map(span_features, vectors, places))))
+        return Reading(places, kinds, type_log_probs(states, self.word_weights, self.word_bias))
+
+    def _find(
+        self, windows: Sequence[Window], vectors: list[Tensor]
+    ) -> tuple[list[list[Place]], Tensor]:
+        shapes = [word_shapes(window.words).to(vectors[0].device) for window in windows]
+        floors = vectors[0].new_tensor(CANDIDATE_FLOORS)
+        places, kinds = [], []
+        for window, logits in zip(windows, self.mention_head(vectors, shapes), strict=True):
+            probabilities = logits.sigmoid()
+            likely = (probabilities > floors).any(dim=2).nonzero().tolist()
+            found = [(start, start + extra + 1) for start, extra in likely]
+            found = [place for place in found if window.owns(*place) and _unbroken(window, place)]
+            places.append(found)
+            kinds.append(probabilities[[a for a, _ in found], [b - a - 1 for a, b in found]])
+        return places, torch.cat(kinds)
+
+
+def type_log_probs(states: Tensor, word_weights: Tensor, word_bias: Tensor) -> Tensor:
+    return (SHARPNESS * torch.addmm(word_bias, states, word_weights.T)).log_softmax(dim=1)
+
+
+def _unbroken(window: Window, place: Place) -> bool:
+    start, end = window.token_bounds(*place)
+    return not any(map(is_break, window.words[0].doc[start:end]))
+
+
+def _check(role: str, name: str, fingerprint: str, facts: dict[str, dict[str, str]]) -> None:
+    if fingerprint != facts[role]["fingerprint"]:
+        raise ZsboostError(
+            f"The {role} '{name}' has other weights than {facts[role]['name']}, which the heads "
+            "were trained on. Give a copy of that model, or use zsboost.ClozeScorer.v1."
+        )

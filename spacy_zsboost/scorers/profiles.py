@@ -1,0 +1,113 @@
+"""Turn what a user says about a label into type words, for the heads scorer."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+import torch
+from spacy.lang.en import English
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from ..models.entity_heads import EntityHeads
+from ..models.lexicon import FOCUS_TEMPERATURE, Profile
+from ..models.text import without_surrogates
+from ..models.windows import cut_windows
+from .protocol import Concept
+
+# A name with a lower cosine to all of its descriptions and keywords gives way to them.
+NAME_TRUST = 0.2
+HEAD_NOUN_SHARE = 0.4
+# The embedder finds a description's topic; the span head, with this weight, its kind of thing.
+READING_WEIGHT = 0.035
+# A description is vaguer than a name, so beside one it admits members with less force.
+DESCRIPTION_FORCE = 0.5
+EXAMPLE_WORDS = 5
+EXAMPLE_PRIOR_WEIGHT = 0.2
+
+# Words of a name that do not say what is meant, as in "restaurant name", "T1" and "class b".
+_EMPTY_WORD = re.compile(
+    r"(name|type|entity|mention|term|label|class|category|tag|thing|item|target)s?|.?\d*"
+)
+_ALTERNATIVES = re.compile(r",? (?:or|and) |, ")
+_AFTER_HEAD = re.compile(r" (?:of|for|in|on|at|to|with|that|who) .*")
+
+
+@lru_cache(maxsize=1024)
+def profiles_of(concept: Concept, heads: EntityHeads) -> tuple[Profile, ...]:
+    """One profile for the name, one for each description and keyword, and one for the examples."""
+    described = [_from_description(text, heads) for text in concept.descriptions]
+    others = [_from_name(keyword, heads) for keyword in concept.keywords]
+    if concept.examples:
+        others.append(_from_examples(concept.examples, heads))
+    if (described or others) and not _name_is_informative(concept, heads):
+        return (*described, *others)
+    name = merge([_from_name(part, heads) for part in _ALTERNATIVES.split(concept.name)])
+    return (name, *(Profile(p.focus, DESCRIPTION_FORCE * p.members) for p in described), *others)
+
+
+def merge(profiles: Sequence[Profile]) -> Profile:
+    return Profile(
+        torch.stack([profile.focus for profile in profiles]).mean(dim=0),
+        torch.stack([profile.members for profile in profiles]).amax(dim=0),
+    )
+
+
+def _name_is_informative(concept: Concept, heads: EntityHeads) -> bool:
+    if all(map(_EMPTY_WORD.fullmatch, concept.name.lower().split())):
+        return False
+    name = _meaning(concept.name, heads)
+    said = (*concept.descriptions, *concept.keywords)
+    return not said or any(name @ _meaning(text, heads) >= NAME_TRUST for text in said)
+
+
+@lru_cache(maxsize=1024)
+def _meaning(text: str, heads: EntityHeads) -> Tensor:
+    """Each text is embedded alone, so that its vector does not depend on the others."""
+    row = heads.lexicon.index.get(text.lower())
+    return heads.embedder([text])[0] if row is None else heads.lexicon.meanings[row]
+
+
+def _from_name(name: str, heads: EntityHeads) -> Profile:
+    """The word nearest to "programming language" is "programming", but it is a language."""
+    profile = heads.lexicon.profile(_meaning(name, heads))
+    noun = _AFTER_HEAD.sub("", name.lower()).rpartition(" ")[2]
+    if noun == name.lower() or _EMPTY_WORD.fullmatch(noun) or noun not in heads.lexicon.index:
+        return profile
+    head = heads.lexicon.profile(_meaning(noun, heads))
+    return Profile(
+        profile.focus.lerp(head.focus, HEAD_NOUN_SHARE),
+        profile.members.maximum(HEAD_NOUN_SHARE * head.members),
+    )
+
+
+def _from_description(description: str, heads: EntityHeads) -> Profile:
+    words = heads.lexicon.word_meanings
+    fit = words @ _meaning(description, heads) + READING_WEIGHT * _read("It is", description, heads)
+    focus = (fit / FOCUS_TEMPERATURE).softmax(dim=0)
+    return Profile(focus, heads.lexicon.profile(normalize(focus @ words, dim=0)).members)
+
+
+def _from_examples(examples: Sequence[str], heads: EntityHeads) -> Profile:
+    """What the span head calls the examples. The mean of logs favours the words they share."""
+    types = torch.stack([_read("This is about", example, heads) for example in examples])
+    best = (types.mean(dim=0) - EXAMPLE_PRIOR_WEIGHT * heads.log_prior).topk(EXAMPLE_WORDS)
+    shares = best.values.softmax(dim=0)
+    profiles = [heads.lexicon.profile(heads.lexicon.meanings[word]) for word in best.indices]
+    return Profile(
+        shares @ torch.stack([profile.focus for profile in profiles]),
+        (torch.stack([p.members for p in profiles]) * (shares / shares[0])[:, None]).amax(dim=0),
+    )
+
+
+def _read(opening: str, text: str, heads: EntityHeads) -> Tensor:
+    """The span head's log-probabilities for a text, as the end of a neutral sentence."""
+    words = " ".join(without_surrogates(text).split()).rstrip(".")
+    window = cut_windows(_english().make_doc(f"{opening} {words} ."), heads.encoder.tokenizer)[0]
+    start = len(opening.split())
+    return heads.read([window], [[(start, max(len(window.words) - 1, start + 1))]]).types[0]
+
+
+@cache
+def _english() -> English:
+    return English()

@@ -1,0 +1,81 @@
+"""Pre-annotate a corpus."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import tee
+from pathlib import Path
+from typing import Any, TextIO
+
+from spacy.language import Language
+
+from ..corpus.readers import read_rows
+from ..corpus.rows import annotated_row, char_spans, doc_with_spans
+from ..errors import ZsboostError
+from ..labels_file import LabelsSource
+from .load import load_pipeline
+from .progress import Progress, with_progress
+
+
+def annotate(
+    labels: LabelsSource | Language,
+    corpus: str | Path,
+    output: str | Path,
+    *,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> int:
+    """Write one JSONL row for each row of `corpus`, in order. Returns the number of rows."""
+    corpus, output = Path(corpus), Path(output)
+    check_output(output, corpus, overwrite)
+    rows = annotate_rows(labels, corpus, progress=progress)
+    # The output appears only when it is whole, so a failed run replaces nothing.
+    partial = output.with_name(output.name + ".partial")
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            count = write_rows(rows, file)
+        partial.replace(output)
+    except OSError as error:
+        raise ZsboostError(f"{output}: cannot write ({error.strerror})") from None
+    finally:
+        if partial.is_file() and not partial.stat().st_size:
+            partial.unlink()
+    return count
+
+
+def annotate_rows(
+    labels: LabelsSource | Language, corpus: str | Path, *, progress: Progress | None = None
+) -> Iterator[dict[str, Any]]:
+    """The annotated rows, as a stream. The whole corpus is checked before the first is made."""
+    total = check_corpus(Path(corpus))
+    nlp = load_pipeline(labels)
+    rows, rows_again = tee(read_rows(Path(corpus)))
+    docs = nlp.pipe(doc_with_spans(nlp, row) for row in rows)
+    annotated = map(annotated_row, rows_again, docs)
+    return with_progress(annotated, total, progress)
+
+
+def check_corpus(corpus: Path) -> int:
+    """Count the rows, so that a bad one is found now and not after hours of work."""
+    if corpus.exists() and not (corpus.is_file() or corpus.is_dir()):
+        raise ZsboostError(f"{corpus}: a pipe cannot be read twice; save it to a file")
+    return sum(1 for _ in map(char_spans, read_rows(corpus)))
+
+
+def check_output(output: Path, corpus: Path, overwrite: bool) -> None:
+    if not output.exists():
+        return
+    if not output.is_file():
+        raise ZsboostError(f"{output}: this is not a regular file; give a file name")
+    if corpus.exists() and output.samefile(corpus):
+        raise ZsboostError(f"{output}: this is the input; choose another output file")
+    if not overwrite:
+        raise ZsboostError(f"{output}: the file exists; choose another, or use --overwrite")
+
+
+def write_rows(rows: Iterable[dict[str, Any]], file: TextIO) -> int:
+    count = 0
+    for row in rows:
+        print(json.dumps(row, ensure_ascii=False), file=file, flush=True)
+        count += 1
+    return count

@@ -1,0 +1,43 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import spacy
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parents[1]
+LABELS = {"PERSON": None, "CITY": None, "COMPANY": None, "DRUG": "a medicine"}
+TEXT = "Alexander Fleming discovered penicillin while working in London."
+ENTITIES = [("Alexander Fleming", "PERSON"), ("penicillin", "DRUG"), ("London", "CITY")]
+# bf16 rounds too coarsely for the exact comparisons that most tests make.
+EXACT_SCORER = {"@misc": "zsboost.HeadsScorer.v1", "precision": "fp32"}
+
+
+def make_nlp(labels=LABELS, **config):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("zsboost_ner", config={"labels": labels, "scorer": EXACT_SCORER, **config})
+    return nlp
+
+
+def entities(doc):
+    return [(ent.text, ent.label_) for ent in doc.ents]
+
+
+def scores(doc):
+    return [ent._.zs_score for ent in doc.ents]
+
+
+def run(*command, python=sys.executable, **options):
+    command = [python, *map(str, command)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=400, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="session")
+def nlp():
+    return make_nlp()

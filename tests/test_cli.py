@@ -1,0 +1,151 @@
+import json
+import sys
+
+import pytest
+import spacy
+from conftest import ENTITIES, LABELS, ROOT, TEXT
+from spacy.tokens import DocBin, Span
+
+from spacy_zsboost.cli.main import main
+from spacy_zsboost.workflows import evaluate
+
+EXPORTS = ROOT.parent / "shared" / "exports" / "prodigy"
+
+
+@pytest.fixture
+def zsboost(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "labels.json").write_text(json.dumps({"entities": LABELS}))
+
+    def call(command, status=0):
+        monkeypatch.setattr(sys, "argv", ["zsboost", *command.split()])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        output = capsys.readouterr()
+        assert stop.value.code == status, output
+        return output
+
+    return call
+
+
+def write_rows(path, *rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+
+
+def read_rows(path):
+    with path.open(encoding="utf-8") as lines:
+        return list(map(json.loads, lines))
+
+
+def marked(row):
+    return [(row["text"][span["start"] : span["end"]], span["label"]) for span in row["spans"]]
+
+
+def test_annotate_keeps_every_row_and_key(zsboost, tmp_path):
+    rows = [
+        {"id": 10**24, "text": TEXT, "meta": {"p": 0.3}},
+        {"text": ""},
+        {"text": "😀 \ud800\u2028e\u0301\r\n" + TEXT},
+    ]
+    write_rows(tmp_path / "in.jsonl", *rows)
+    assert "3/3" in zsboost("annotate labels.json in.jsonl -o new/out.jsonl").err
+    written = read_rows(tmp_path / "new" / "out.jsonl")
+    assert [{key: new[key] for key in old} for old, new in zip(rows, written, strict=True)] == rows
+    assert marked(written[0]) == ENTITIES and ENTITIES[2] in marked(written[2])
+    for row in written:
+        assert "".join(token["text"] + " " * token["ws"] for token in row["tokens"]) == row["text"]
+        for span in row["spans"]:
+            assert row["tokens"][span["token_start"]]["start"] == span["start"]
+            assert row["tokens"][span["token_end"]]["end"] == span["end"]
+            assert 0 < span["score"] <= 1
+
+
+def test_annotate_keeps_incoming_spans_and_relations(zsboost, tmp_path):
+    spans = [
+        {"start": 0, "end": 17, "label": "OLD", "note": "mine"},
+        {"start": 10, "end": 17, "label": "NESTED"},
+        {"start": 57, "end": 60, "label": "PART"},
+    ]
+    link = {"head": 99, "child": 98, "head_span": spans[0], "child_span": spans[2], "label": "IN"}
+    write_rows(tmp_path / "in.jsonl", {"text": TEXT, "spans": spans, "relations": [link]})
+    zsboost("annotate labels.json in.jsonl -o out.jsonl")
+    (row,) = read_rows(tmp_path / "out.jsonl")
+    kept = [("Alexander Fleming", "OLD"), ("Fleming", "NESTED"), ENTITIES[1], ("Lon", "PART")]
+    assert marked(row) == kept and row["spans"][0]["note"] == "mine"
+    ends = [row["tokens"][row["relations"][0][role]]["text"] for role in ("head", "child")]
+    assert ends == ["Fleming", "Lon"]
+
+
+def test_annotate_shows_plain_text_with_a_saved_pipeline(zsboost, tmp_path, nlp):
+    nlp.to_disk(tmp_path / "saved")
+    (tmp_path / "in.txt").write_bytes(f"\ufeff{TEXT}\r\n\r\n[bold]so\x1b[2J\r\n".encode())
+    first, second = zsboost("annotate saved in.txt").out.splitlines()
+    assert first.startswith("[Alexander Fleming | PERSON 0.") and second == "[bold]so\ufffd[2J"
+
+
+def test_annotate_overwrites_only_when_asked_and_never_the_input(zsboost, tmp_path):
+    write_rows(tmp_path / "in.jsonl", {"text": TEXT})
+    (tmp_path / "out.jsonl").write_text("precious")
+    assert "--overwrite" in zsboost("annotate labels.json in.jsonl -o out.jsonl", 1).err
+    assert "is the input" in zsboost("annotate labels.json in.jsonl -o in.jsonl --overwrite", 1).err
+    zsboost("annotate labels.json in.jsonl -o out.jsonl --overwrite --encoder ./no/such/model", 1)
+    assert (tmp_path / "out.jsonl").read_text() == "precious"
+    zsboost("annotate labels.json in.jsonl -o out.jsonl --overwrite")
+    assert marked(read_rows(tmp_path / "out.jsonl")[0]) == ENTITIES
+
+
+@pytest.mark.parametrize(
+    "content, expected",
+    [
+        (b'{"text": "a"}\n{"text": "b"', "line 2: not valid JSON"),
+        (b'{"body": "a"}', "the keys are ['body']"),
+        (b'{"text": null}', "it is None"),
+        (b'{"text": "a", "spans": [{"start": 0, "end": 9, "label": "X"}]}', "line 1: 'spans'"),
+        ('{"text": "é"}'.encode("cp1252"), "not UTF-8"),
+        (b'{"text": "a"}\n{"text": "' + b"a" * 1_000_001 + b'"}', "line 2: 1,000,001 characters"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_corpus_is_one_line_and_no_output(zsboost, tmp_path, content, expected):
+    (tmp_path / "in.jsonl").write_bytes(content)
+    (line,) = zsboost("annotate labels.json in.jsonl -o out.jsonl", 1).err.splitlines()
+    assert expected in line and not list(tmp_path.glob("out*"))
+
+
+def test_a_bad_labels_file_is_one_line(zsboost, tmp_path):
+    (tmp_path / "bad.yml").write_text("entities:\n  DRUG:\n    exampels: [a]\n")
+    assert zsboost("annotate bad.yml in.jsonl", 1).err == (
+        "Error: bad.yml: entities.DRUG: unknown key 'exampels'; did you mean 'examples'?\n"
+    )
+
+
+def test_evaluate_prints_a_row_for_each_label(zsboost, tmp_path):
+    gold = [(0, 17, "person"), (29, 39, "COMPANY"), (57, 63, "CITY"), (18, 28, "misc")]
+    spans = [{"start": start, "end": end, "label": label} for start, end, label in gold]
+    rows = {"text": TEXT, "spans": spans}, {"text": TEXT, "answer": "ignore"}
+    write_rows(tmp_path / "gold.jsonl", *rows)
+    output = zsboost("evaluate labels.json gold.jsonl").out
+    table = [line.replace("│", " ").split() for line in output.splitlines()]
+    assert ["PERSON", "100.0", "100.0", "100.0", "1", "1"] in table
+    assert ["DRUG", "0.0", "0.0", "0.0", "0", "1"] in table
+    assert ["all", "(micro)", "66.7", "66.7", "66.7", "3", "3"] in table
+    assert "misc 1" in output and "ignored rows: 1" in output
+
+
+def test_evaluate_reads_a_docbin(tmp_path, nlp):
+    doc = spacy.blank("en")(TEXT)
+    doc.ents = [Span(doc, 7, 8, "CITY")]
+    DocBin(docs=[doc]).to_disk(tmp_path / "gold.spacy")
+    micro = evaluate(nlp, tmp_path / "gold.spacy").micro
+    assert (micro.tp, micro.fp, micro.fn) == (1, 2, 0)
+
+
+def test_evaluate_refuses_gold_without_the_labels(zsboost, tmp_path):
+    span = {"start": 0, "end": 9, "label": "X"}
+    write_rows(tmp_path / "gold.jsonl", {"text": TEXT, "spans": [span]})
+    assert "its labels are ['X']" in zsboost("evaluate labels.json gold.jsonl", 1).err
+
+
+@pytest.mark.skipif(not EXPORTS.exists(), reason="needs real Prodigy exports")
+def test_evaluate_refuses_yes_no_answers(zsboost):
+    assert "yes/no" in zsboost(f"evaluate labels.json {EXPORTS / 'ner-yes-no.jsonl'}", 1).err
