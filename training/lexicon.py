@@ -69,7 +69,7 @@ def main(cache_folder: Path, wordnet_folder: Path) -> None:
 
 
 def _article_correction(words: list[str], logits: Tensor) -> Tensor:
-    """The first template says "is a", which is unfair to "album". `logits` is (words, templates)."""
+    """The first template says "is a", which is unfair to "album". Logits: (words, templates)."""
     lead = logits[:, 0] - logits[:, 1:].mean(dim=1)
     vowel = torch.tensor([word[0] in "aeio" or word.startswith(("um", "ur")) for word in words])
     return vowel * (lead[~vowel].mean() - lead[vowel].mean()) / logits.shape[1]

@@ -100,7 +100,7 @@ def _targets(sentence: Sentence) -> tuple[Tensor, Tensor]:
         if kind == NAME:
             weights[..., TERM][overlapping] = 0.3
             weights[..., PHRASE][overlapping & (starts >= start) & (ends <= end)] = 0.3
-    for start, end, kind in marked:
+    for start, end, _ in marked:
         if end - start <= MAX_WORDS:
             weights[start, end - start - 1] = 0.0
     for start, end, kind in marked:

@@ -23,7 +23,7 @@ class MentionHead(nn.Module):
         self.dropout = nn.Dropout(0.2)
 
     def forward(self, vectors: Sequence[Tensor], shapes: Sequence[Tensor]) -> list[Tensor]:
-        """For each window, logits of (first word, length - 1, kind). Spans past its end get -inf."""
+        """For each window, logits of (first word, length - 1, kind); -inf past its end."""
         sizes = [len(words) for words in vectors]
         hidden = self.project(torch.cat(list(vectors))) + self.shapes(torch.cat(list(shapes)))
         # The windows lie end to end with a blank word between them, so none sees another.
