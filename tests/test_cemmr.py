@@ -1,6 +1,7 @@
 import numpy as np
 
 from spacy_zsboost.boost.cemmr import Weights, choose_keywords
+from spacy_zsboost.scorers.protocol import KeywordPool
 
 DEGREES = {"a": 0, "b": 60, "near": 10, "twin": 11, "apart": -25, "middle": 24, "of b": 45}
 
@@ -11,8 +12,8 @@ def embed(words):
 
 
 def choose(candidates, count, *weights):
-    classes = {key: embed([key])[0] for key in candidates}
-    return choose_keywords(classes, candidates, embed, count, Weights(*weights))
+    pools = {key: KeywordPool(embed([key])[0], ws, embed(ws)) for key, ws in candidates.items()}
+    return choose_keywords(pools, count, Weights(*weights))
 
 
 def test_relevance_alone_ranks_by_similarity():
@@ -30,4 +31,4 @@ def test_an_exhausted_class_is_skipped_and_its_picks_still_repel():
 
 
 def test_candidates_are_deduplicated_without_case():
-    assert choose({"a": ["Near", "near"], "b": []}, 3) == {"a": ["near"], "b": []}
+    assert choose({"a": ["Near", "near"], "b": []}, 3, 1, 0, 0) == {"a": ["Near"], "b": []}

@@ -134,8 +134,9 @@ def test_existing_entities_can_be_replaced():
 
 
 def test_only_earlier_entities_are_typed():
-    doc = with_entities(make_nlp(candidates="ents"), (4, 5, "OLD"), (7, 8, "OLD"))
-    assert entities(doc) == [("while", "OLD"), ("London", "CITY")]
+    nlp = make_nlp(["CITY", "PERSON"], candidates="ents")
+    doc = with_entities(nlp, (3, 4, "OLD"), (7, 8, "OLD"))
+    assert entities(doc) == [("penicillin", "OLD"), ("London", "CITY")]
     assert doc.ents[1].kb_id_ == "Q1"
 
 

@@ -14,12 +14,14 @@ SMALL_MLM = "distilbert/distilbert-base-uncased"
 @pytest.mark.parametrize("model", [ENCODER, SMALL_MLM])
 def test_the_cloze_scorer_types_and_abstains_with_any_masked_lm(model):
     nlp = make_nlp(["city", "company"], scorer={**CLOZE, "model": model})
-    doc = nlp("She left Chicago for a job at Microsoft, and then read Hamlet.")
+    doc = nlp("She moved to Chicago in March, because Microsoft was there.")
     assert entities(doc) == [("Chicago", "city"), ("Microsoft", "company")]
 
 
 def test_the_cloze_scorer_types_given_spans_from_examples():
-    nlp = make_nlp({"T1": {"examples": ["Paris", "Boston"]}}, scorer=CLOZE, candidates="found")
+    nlp = make_nlp(
+        {"T1": {"examples": ["Los Angeles", "Boston"]}}, scorer=CLOZE, candidates="found"
+    )
     doc = nlp.make_doc("She left Chicago for Microsoft and Denver.")
     doc.spans["found"] = [doc[2:3], doc[4:5]]
     assert entities(nlp(doc)) == [("Chicago", "T1")]

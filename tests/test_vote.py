@@ -1,18 +1,26 @@
+from collections import defaultdict
 from itertools import pairwise
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_zsboost.boost.vote import Candidate, own_spans, span_vote
+from spacy_zsboost.boost.vote import Candidate, Rules, own_spans, span_vote
 
 
 def span(start, end, scores=None, **voters_by_label):
-    choices = {v: (label, 0.5) for label, voters in voters_by_label.items() for v in voters}
-    return Candidate((start, end), choices, dict.fromkeys("AB", 0.5) | (scores or {}))
+    scores = dict.fromkeys("AB", 0.5) | (scores or {})
+    choices = {
+        v: (label, scores[label]) for label, voters in voters_by_label.items() for v in voters
+    }
+    return Candidate((start, end), choices, scores)
 
 
-def winners(*spans, voters=10):
-    return [(*winner.bounds, winner.label) for winner in span_vote(spans, voters)]
+def rules(voters):
+    return Rules(voters, defaultdict(lambda: 0.25))
+
+
+def winners(*spans):
+    return [(*winner.bounds, winner.label) for winner in span_vote(spans, rules(10))]
 
 
 def test_london_bridge_from_the_paper():
@@ -23,7 +31,7 @@ def test_london_bridge_from_the_paper():
             span(0, 1, scores, Location=range(4, 8)),
             span(1, 2, scores, Facility=range(8, 10)),
         ],
-        10,
+        rules(10),
     )
     assert (winner.bounds, winner.label) == ((0, 2), "Facility")
     assert winner.votes == {"Facility": 6, "Location": 4}
@@ -31,11 +39,15 @@ def test_london_bridge_from_the_paper():
 
 def test_a_voter_who_predicts_two_parts_gives_the_whole_one_vote():
     spans = [span(0, 2, A=range(6)), span(0, 1, A=range(6, 10)), span(1, 2, A=range(6, 10))]
-    assert [winner.votes for winner in span_vote(spans, 10)] == [{"A": 10}]
+    assert [winner.votes for winner in span_vote(spans, rules(10))] == [{"A": 10}]
 
 
 def test_a_stray_long_span_does_not_swallow_an_agreed_short_one():
     assert winners(span(0, 5, A=[0]), span(1, 2, A=range(1, 10))) == [(1, 2, "A")]
+
+
+def test_a_long_span_under_the_threshold_leaves_its_part_standing():
+    assert winners(span(0, 3, {"A": 0.1}, A=range(5)), span(0, 1, A=range(5, 10))) == [(0, 1, "A")]
 
 
 def test_a_span_needs_a_share_of_the_voters():
@@ -67,8 +79,8 @@ def test_winners_were_predicted_never_overlap_and_ignore_order(drawn):
         Candidate((start, start + length), choices, {"A": 0.5, "B": 0.5})
         for (start, length), choices in drawn.items()
     ]
-    result = span_vote(spans, 4)
+    result = span_vote(spans, rules(4))
     predicted = {own.bounds for voter in range(4) for own in own_spans(spans, voter)}
-    assert result == span_vote(spans[::-1], 4)
+    assert result == span_vote(spans[::-1], rules(4))
     assert all(a.bounds[1] <= b.bounds[0] for a, b in pairwise(result))
     assert all(w.bounds in predicted and max(w.votes.values()) <= 4 for w in result)

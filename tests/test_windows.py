@@ -22,7 +22,8 @@ def test_each_word_is_in_one_core_and_no_window_is_too_long(tokenizer, parts):
     doc = blank("".join(parts))
     windows = cut_windows(doc, tokenizer)
     words = [token.i for token in doc if not token.is_space]
-    assert [window.words[index].i for window in windows for index in window.core] == words
+    cores = [window.words[index] for window in windows for index in window.core]
+    assert [word.i for word in cores if not word.is_space] == words
     assert all(len(window) <= WINDOW_PIECES for window in windows)
     spans = [(index, index + 1) for index in words]
     assert [span for owned in place_spans(windows, spans) for span in owned] == spans

@@ -31,6 +31,9 @@ class WordNet:
             lemma, _, kind = key.partition("%")
             self._uses[lemma] += int(count)
             self._noun_uses[lemma] += int(count) * kind.startswith("1")
+        # To WordNet a country is an organisation. To every NER scheme it is a place.
+        self.parents[self.senses["nation"][0]] = [self.senses["administrative district"][0]]
+        self._fields[self.senses["nation"][0]] = _FIELDS_OF_TOPS["location"]
         self.ancestors = cache(self._ancestors)
 
     def is_common_noun(self, word: str) -> bool:

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from ..schema import Label
 from ..scorers.protocol import Bounds, Concept, EntityScorer, Panel, Scored
 from .cemmr import Weights, choose_keywords
-from .vote import Candidate
+from .vote import Candidate, Rules
 
 KEYWORD_WEIGHTS = Weights(relevance=0.6, diversity=0.1, exclusivity=0.3)
 
@@ -20,7 +20,8 @@ class Election:
         # Sorted, so that neither the order nor the case of the keys decides a tie.
         self.keys = sorted(labels, key=lambda key: (key.casefold(), key))
         own = {key: labels[key].threshold for key in self.keys}
-        self.thresholds = {key: scorer.threshold if t is None else t for key, t in own.items()}
+        thresholds = {key: scorer.threshold if t is None else t for key, t in own.items()}
+        self.rules = Rules(n_voters, thresholds)
         concepts = {key: _concept(key, labels[key]) for key in self.keys}
         self.panel = _panel(concepts, scorer, n_voters)
         self.judge = scorer.judge(self.panel)
@@ -36,7 +37,7 @@ class Election:
         return found
 
     def _choices(self, scored: Scored) -> Iterator[tuple[int, Candidate]]:
-        passes = scored.scores >= np.array(list(self.thresholds.values()))[:, None]
+        passes = scored.scores >= np.array(list(self.rules.thresholds.values()))[:, None]
         best = np.where(passes, scored.fit, -np.inf).argmax(axis=1)
         votes = passes.any(axis=1)
         for row in np.flatnonzero(votes.any(axis=1)):

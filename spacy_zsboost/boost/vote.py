@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..scorers.protocol import Bounds
 
-MIN_SHARE = 0.5
+MIN_SHARE = 0.3
 # A span swallows a part of itself only with this many voters for each of the part's voters.
 SWALLOW_RATIO = 0.5
 
@@ -28,17 +28,21 @@ class Elected:
     votes: dict[str, int]
 
 
-def span_vote(candidates: Sequence[Candidate], n_voters: int) -> list[Elected]:
+@dataclass(frozen=True)
+class Rules:
+    voters: int
+    thresholds: Mapping[str, float]
+
+
+def span_vote(candidates: Sequence[Candidate], rules: Rules) -> list[Elected]:
     """The winners, in order and without overlaps."""
-    winners = [
-        winner for cluster in _clusters(candidates) for winner in _vote_on(cluster, n_voters)
-    ]
+    winners = [winner for cluster in _clusters(candidates) for winner in _vote_on(cluster, rules)]
     return sorted(winners, key=lambda winner: winner.bounds)
 
 
-def vote_alone(candidate: Candidate, n_voters: int) -> Elected | None:
+def vote_alone(candidate: Candidate, rules: Rules) -> Elected | None:
     """The vote on one span, as if no other overlapped it."""
-    return _tally(candidate, [candidate], n_voters)
+    return _tally(candidate, [candidate], rules)
 
 
 def own_spans(candidates: Sequence[Candidate], voter: int) -> list[Candidate]:
@@ -63,9 +67,9 @@ def _clusters(candidates: Sequence[Candidate]) -> Iterator[list[Candidate]]:
         yield cluster
 
 
-def _vote_on(cluster: list[Candidate], n_voters: int) -> list[Elected]:
+def _vote_on(cluster: list[Candidate], rules: Rules) -> list[Elected]:
     backers = defaultdict(list)
-    for voter in range(n_voters):
+    for voter in range(rules.voters):
         for candidate in own_spans(cluster, voter):
             backers[candidate.bounds].append(voter)
     predicted = [
@@ -78,7 +82,7 @@ def _vote_on(cluster: list[Candidate], n_voters: int) -> list[Elected]:
         start, end = span.bounds
         parts = [part for part in predicted if start <= part.bounds[0] and part.bounds[1] <= end]
         is_stray = len(span.choices) < SWALLOW_RATIO * max(len(part.choices) for part in parts)
-        if not is_stray and (elected := _tally(span, parts, n_voters)):
+        if not is_stray and (elected := _tally(span, parts, rules)):
             # A span has all of its parts' votes, and on a tie it still comes before them.
             ranked.append((-elected.votes[elected.label], -len(parts), -elected.score, elected))
     ranked.sort(key=lambda entry: entry[:3])
@@ -86,18 +90,20 @@ def _vote_on(cluster: list[Candidate], n_voters: int) -> list[Elected]:
     return [elected for *_, elected in ranked if _claim(elected.bounds, taken)]
 
 
-def _tally(span: Candidate, parts: Sequence[Candidate], n_voters: int) -> Elected | None:
+def _tally(span: Candidate, parts: Sequence[Candidate], rules: Rules) -> Elected | None:
     ballots: dict[tuple[int, str], float] = {}
     for part in parts:
         for voter, (label, score) in part.choices.items():
             ballots[voter, label] = max(score, ballots.get((voter, label), 0.0))
-    if len({voter for voter, _ in ballots}) < MIN_SHARE * n_voters:
+    if len({voter for voter, _ in ballots}) < MIN_SHARE * rules.voters:
         return None
     votes = Counter(label for _, label in ballots)
     # Between labels with equal votes, the higher total is the higher mean.
     totals = {key: sum(s for (_, label), s in ballots.items() if label == key) for key in votes}
     ranking = sorted(votes, key=lambda key: (-votes[key], -totals[key], key.casefold(), key))
     label = ranking[0]
+    if span.scores[label] < rules.thresholds[label]:
+        return None
     return Elected(span.bounds, label, span.scores[label], {key: votes[key] for key in ranking})
 
 

@@ -34,14 +34,18 @@ def char_spans(row: Row) -> list[CharSpan]:
     return checked
 
 
-def plain_doc(nlp: Language, row: Row) -> Doc:
+def check_length(nlp: Language, row: Row) -> None:
     text = row.data["text"]
     if len(text) > nlp.max_length:
         raise ZsboostError(
             f"{row.place}: {len(text):,} characters is over the limit of {nlp.max_length:,}; "
             "split this document"
         )
-    return nlp.make_doc(without_surrogates(text))
+
+
+def plain_doc(nlp: Language, row: Row) -> Doc:
+    check_length(nlp, row)
+    return nlp.make_doc(without_surrogates(row.data["text"]))
 
 
 def doc_with_spans(nlp: Language, row: Row) -> Doc:

@@ -11,7 +11,7 @@ from ..errors import ZsboostError
 from .embedder import Embedder
 from .encoder import Encoder
 from .lexicon import Lexicon
-from .mention_head import MentionHead, word_shapes
+from .mention_head import MentionHead, with_phrase_parts, word_shapes
 from .runtime import Precision
 from .shared import shared
 from .span_head import SpanHead, span_features
@@ -81,7 +81,7 @@ class EntityHeads:
         floors = vectors[0].new_tensor(CANDIDATE_FLOORS)
         places, kinds = [], []
         for window, logits in zip(windows, self.mention_head(vectors, shapes), strict=True):
-            probabilities = logits.sigmoid()
+            probabilities = with_phrase_parts(logits.sigmoid())
             likely = (probabilities > floors).any(dim=2).nonzero().tolist()
             found = [(start, start + extra + 1) for start, extra in likely]
             found = [place for place in found if window.owns(*place) and _unbroken(window, place)]

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 # "Bell Labs"; "chest pain"; any noun phrase or value, such as "old bridge" or "two hours".
 KINDS = ("name", "term", "phrase")
 MAX_WORDS = 14
+MODIFIER_SHARE, HEAD_SHARE = 0.5, 0.3
 
 
 class MentionHead(nn.Module):
@@ -46,6 +47,16 @@ class MentionHead(nn.Module):
             scores = self.output((first + last[rows] + strongest + self.lengths[extra]).relu())
             logits.append(scores.masked_fill((ends[rows] != window)[:, None], -torch.inf))
         return list(torch.stack(logits, dim=1).split(sizes))
+
+
+def with_phrase_parts(probabilities: Tensor) -> Tensor:
+    """The training sets mark whole noun phrases. Offer them also without their last word or their
+    first: "gluten free" in "gluten free restaurant", and "otters" in "two otters"."""
+    whole = probabilities[:, 1:, -1].clone()
+    phrase = probabilities[:, :-1, -1]
+    phrase.copy_(phrase.maximum(MODIFIER_SHARE * whole))
+    phrase[1:] = phrase[1:].maximum(HEAD_SHARE * whole[:-1])
+    return probabilities
 
 
 def word_shapes(words: Sequence[Token]) -> Tensor:

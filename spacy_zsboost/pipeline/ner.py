@@ -119,8 +119,8 @@ class ZeroShotNER(LabelledPipe):
         for doc, (winners, runners_up) in zip(docs, predictions, strict=True):
             kept = [] if self.overwrite else list(doc.ents)
             if self.candidates == "ents":
-                retyped = {winner.bounds for winner in winners}
-                kept = [ent for ent in kept if (ent.start, ent.end) not in retyped]
+                won = {winner.bounds for winner in winners}
+                kept = [ent for ent in kept if (ent.start, ent.end) not in won]
             # Spans with equal bounds share their extensions, and a kept entity's are its own.
             kept_bounds = {(ent.start, ent.end) for ent in kept}
             spans = {
@@ -128,6 +128,9 @@ class ZeroShotNER(LabelledPipe):
                 for elected in (*winners, *runners_up)
                 if elected.bounds not in kept_bounds
             }
+            for ent in doc.ents if self.candidates == "ents" else ():
+                if retyped := spans.get((ent.start, ent.end)):
+                    retyped.kb_id, retyped.id = ent.kb_id, ent.id
             taken = {token.i for ent in kept for token in ent}
             free = [spans[w.bounds] for w in winners if taken.isdisjoint(range(*w.bounds))]
             doc.set_ents([*kept, *free])
@@ -146,16 +149,11 @@ class ZeroShotNER(LabelledPipe):
         return {**self.__dict__, "_election": None}
 
     def _decide(self, candidates: list[Candidate]) -> Prediction:
-        thresholds = self.election.thresholds
-        winners = span_vote(candidates, self.voters)
+        rules = self.election.rules
+        winners = span_vote(candidates, rules)
         won = {winner.bounds for winner in winners}
-        others = [vote_alone(span, self.voters) for span in candidates if span.bounds not in won]
-        return Prediction(
-            *(
-                [span for span in spans if span and span.score >= thresholds[span.label]]
-                for spans in (winners, others)
-            )
-        )
+        others = (vote_alone(span, rules) for span in candidates if span.bounds not in won)
+        return Prediction(winners, list(filter(None, others)))
 
     def _given_bounds(self, doc: Doc) -> list[Bounds]:
         if self.candidates != "ents" and self.candidates not in doc.spans:

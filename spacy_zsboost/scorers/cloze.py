@@ -49,18 +49,23 @@ class ClozeScorer:
     def propose_keywords(self, concept: Concept) -> KeywordPool:
         embed = shared(Embedder, self.embedder_name)
         wordings = self.wordings(concept)
-        words = [word for wording in wordings for word in self.fill([], wording)]
+        words = [word for wording in wordings for word in self.fill_alone(wording)]
         label_vector = torch.nn.functional.normalize(embed(wordings).sum(dim=0), dim=0)
         return KeywordPool(label_vector.cpu().numpy(), words, embed(words).cpu().numpy())
 
     def wordings(self, concept: Concept) -> list[str]:
         """An example stands for the word that the model likes best for it."""
-        filled = (self.fill([], example) for example in concept.examples)
+        filled = (self.fill_alone(example) for example in concept.examples)
         typical = [max(words, key=words.__getitem__) for words in filled if words]
         return [concept.name, *concept.descriptions, *concept.keywords, *typical]
 
     def judge(self, panel: Panel) -> "_ClozeJudge":
         return _ClozeJudge(self, panel)
+
+    def fill_alone(self, mention: str) -> dict[str, float]:
+        tokenizer = shared(MaskedLM, self.model_name).tokenizer
+        context = tokenizer(f" {without_surrogates(mention)}.", add_special_tokens=False)
+        return self.fill(context["input_ids"][:WINDOW_PIECES], mention)
 
     def fill(self, context: Sequence[int], mention: str) -> dict[str, float]:
         """The likeliest words for what the mention is, with probabilities that sum to 1."""

@@ -30,9 +30,10 @@ WEIGHTS = {
 EXAMPLE_BONUS = 4.0
 # How far a narrow label ("writer") is preferred to a broad one ("person") when both hold.
 NARROWNESS = 0.55
-KEYWORD_SHARE = 0.65
+KEYWORD_SHARE = 0.8
 KEYWORD_CANDIDATES = 20
 FOCUS_WORDS = 12
+FOCUS_SLACK = 4.0
 
 
 @dataclass(frozen=True)
@@ -160,21 +161,23 @@ class HeadsJudge:
         one_word = name.new_tensor([end - start == 1 for start, end in mentions.bounds])
         # "the album" is no album, though "The Band" is a band.
         common = [text if text.islower() and not mentions.given else "" for text in mentions.texts]
-        surprise = (mentions.types - self.log_prior).T.contiguous()
+        members = (mentions.types.exp() @ self.members.T).log()[..., None]
         focus = torch.nn.functional.embedding_bag(
             self.focus_words.flatten(0, 1),
-            surprise,
+            (mentions.types - self.log_prior).T.contiguous(),
             per_sample_weights=self.focus_shares.flatten(0, 1),
             mode="sum",
-        )
+        ).T.unflatten(1, self.focus_words.shape[:2])
+        # Being sure of "company" leaves little for the word "organization", and is no objection.
+        focus_floor = members - self.breadth[:, None] - FOCUS_SLACK
         return {
             "bias": torch.ones_like(name),
             "mention": name.maximum(term).maximum(phrase).log(),
             "name_or_term": name.maximum(term).clamp(min=1e-4).log(),
             "one_common_word": one_word[:, None, None] * (1 - name),
             "label_itself": self._matches(self.own_words, common),
-            "members": (mentions.types.exp() @ self.members.T).log()[..., None],
-            "focus": focus.T.unflatten(1, self.focus_words.shape[:2]),
+            "members": members,
+            "focus": focus.maximum(focus_floor),
         }
 
     def _matches(self, labels_by_text: dict[str, list[int]], texts: list[str]) -> Tensor:

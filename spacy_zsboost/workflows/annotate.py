@@ -9,7 +9,7 @@ from typing import Any, TextIO
 from spacy.language import Language
 
 from ..corpus.readers import read_rows
-from ..corpus.rows import annotated_row, char_spans, doc_with_spans
+from ..corpus.rows import annotated_row, char_spans, check_length, doc_with_spans
 from ..errors import ZsboostError
 from ..labels_file import LabelsSource
 from .load import load_pipeline
@@ -47,19 +47,24 @@ def annotate_rows(
     labels: LabelsSource | Language, corpus: str | Path, *, progress: Progress | None = None
 ) -> Iterator[dict[str, Any]]:
     """The annotated rows, as a stream. The whole corpus is checked before the first is made."""
-    total = check_corpus(Path(corpus))
     nlp = load_pipeline(labels)
+    total = check_corpus(nlp, Path(corpus))
     rows, rows_again = tee(read_rows(Path(corpus)))
     docs = nlp.pipe(doc_with_spans(nlp, row) for row in rows)
     annotated = map(annotated_row, rows_again, docs)
     return with_progress(annotated, total, progress)
 
 
-def check_corpus(corpus: Path) -> int:
+def check_corpus(nlp: Language, corpus: Path) -> int:
     """Count the rows, so that a bad one is found now and not after hours of work."""
     if corpus.exists() and not (corpus.is_file() or corpus.is_dir()):
         raise ZsboostError(f"{corpus}: a pipe cannot be read twice; save it to a file")
-    return sum(1 for _ in map(char_spans, read_rows(corpus)))
+    count = 0
+    for row in read_rows(corpus):
+        check_length(nlp, row)
+        char_spans(row)
+        count += 1
+    return count
 
 
 def check_output(output: Path, corpus: Path, overwrite: bool) -> None:
