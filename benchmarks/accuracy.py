@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from statistics import mean
-from typing import Any
+from typing import Any, cast
 
 import spacy
 import srsly
@@ -50,7 +50,7 @@ class Corpus:
         rows = read_split(data, name, split)
         self.labels = label_names(data, name, split)
         nlp = spacy.blank("en")
-        self.ner: Any = nlp.add_pipe("zsboost_ner")
+        self.ner = cast(Any, nlp.add_pipe("zsboost_ner"))
         self.ner.entity_scorer = ReadOnce(ENCODER, EMBEDDER)
         self.docs = [nlp.make_doc(row["text"]) for row in rows]
         self.marked = {

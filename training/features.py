@@ -53,7 +53,7 @@ def read_sentences(cache_folder: Path) -> Iterator[Sentence]:
         tensors = load_file(path)
         for index, row in enumerate(rows):
             if f"words{index}" in tensors:
-                masks = tensors.get(f"masks{index}", [])
+                masks = tensors.get(f"masks{index}", torch.empty(0))
                 states = dict(zip(map(tuple, row["asked"]), masks, strict=True))
                 doc = nlp.make_doc(row["text"])
                 yield Sentence(row["source"], doc, row["spans"], tensors[f"words{index}"], states)

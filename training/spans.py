@@ -84,7 +84,7 @@ def main(cache_folder: Path, epochs: int = 5) -> None:
     fit(head, range(len(features)), loss_of, epochs=epochs, batch_size=256, rate=2e-3, decay=0.05)
     head.requires_grad_(False)
     for parameter in head.project.parameters():
-        parameter /= PROJECTION_SCALE
+        parameter.div_(PROJECTION_SCALE)
     prior = type_log_probs(head(features[mentions.taught]), weight, bias).exp().mean(dim=0)
     fold_scaling(head.project, mean, deviation)
     save_file(head.state_dict(), cache_folder / "span_head.safetensors")

@@ -39,8 +39,8 @@ class Election:
     def _choices(self, scored: Scored) -> Iterator[tuple[int, Candidate]]:
         passes = scored.scores >= np.array(list(self.rules.thresholds.values()))[:, None]
         best = np.where(passes, scored.fit, -np.inf).argmax(axis=1)
-        votes = passes.any(axis=1)
-        for row in np.flatnonzero(votes.any(axis=1)):
+        votes = np.asarray(passes.any(axis=1))
+        for row in np.flatnonzero(votes.any(axis=1)).tolist():
             scores = scored.scores[row]
             choices = {
                 voter: (self.keys[label], float(scores[label, voter]))

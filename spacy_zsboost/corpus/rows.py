@@ -106,7 +106,9 @@ def _retokenized(relation: Any, row: Row, doc: Doc) -> Any:
 
 def _token_span(doc: Doc, span: CharSpan) -> Span:
     start, end, label = span
-    return doc.char_span(start, end, without_surrogates(label), alignment_mode="expand")
+    tokens = doc.char_span(start, end, without_surrogates(label), alignment_mode="expand")
+    assert tokens is not None  # char_spans() has checked the offsets
+    return tokens
 
 
 def _span_dict(ent: Span, text: str) -> dict[str, Any]:
