@@ -27,6 +27,8 @@ from spacy_zsboost.models.windows import Window, cut_windows
 from spacy_zsboost.scorers.prompts import TEMPLATES, cloze_ids
 from spacy_zsboost.scorers.registry import ENCODER
 
+# Asked in place of the usual ones about the empty span (0, 0), which stands for the whole text.
+DOCUMENT_TEMPLATES = ("This is about {mask}.", "It is a {mask}.", "It was {mask}.")
 SHARD_ROWS = 400
 CPU = torch.device("cpu")
 
@@ -104,7 +106,7 @@ def _teach(
     ids = [tokenizer.cls_token_id, *window.ids, tokenizer.sep_token_id]
     positions, groups = list(range(len(ids))), [0] * len(ids)
     for mention in mentions:
-        for template in TEMPLATES:
+        for template in TEMPLATES if mention else DOCUMENT_TEMPLATES:
             cloze = cloze_ids(template, mention, tokenizer)
             ids += cloze
             positions += range(len(window) + 1, len(window) + 1 + len(cloze))

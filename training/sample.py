@@ -59,7 +59,7 @@ SOURCES = (
 def main(data: Path, output: Path) -> None:
     rng = random.Random(0)
     nlp = spacy.blank("en")
-    by_source = {source: _read(data / source.folder) for source in SOURCES}
+    by_source = {source: read_source(data / source.folder) for source in SOURCES}
     truecase = Truecaser(
         row["text"] for source, rows in by_source.items() if not source.lower_case for row in rows
     )
@@ -84,7 +84,7 @@ def main(data: Path, output: Path) -> None:
     srsly.write_jsonl(output, sample)
 
 
-def _read(folder: Path) -> list[Row]:
+def read_source(folder: Path) -> list[Row]:
     rows = [row for path in sorted(folder.glob("*.jsonl")) for row in srsly.read_jsonl(path)]
     for row in rows:
         if "head" in row:

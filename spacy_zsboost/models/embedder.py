@@ -1,14 +1,17 @@
-"""The sentence embedder, which reads labels and type words."""
+"""The sentence embedder, which reads labels, and text for relations and categories."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import torch
 from torch import Tensor
 from transformers import AutoModel
 
 from .hub import fingerprint, load_model, load_tokenizer
-from .runtime import batches_by_length, pad, prepare
+from .recent import RecentWindows
+from .runtime import batches_by_length, pad, prepare, sum_by_word
 from .text import without_surrogates
+from .windows import Window
 
 CHUNK_PIECES = 126
 
@@ -21,6 +24,21 @@ class Embedder:
         self.width = self.model.config.hidden_size
         self.fingerprint = fingerprint(self.model)
         prepare(self.model, device)
+        self.recent = RecentWindows(self.read_words)
+
+    @torch.no_grad()
+    def read_words(self, windows: Sequence[Window]) -> list[Tensor]:
+        """A vector for each word. The sum over a run of words is that run's meaning."""
+        rows, counts = [], []
+        for window in windows:
+            texts = [word.text for word in window.words]
+            encoded = self.tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
+            # Three pieces for each of the encoder's keep any window within 512 positions.
+            words = [ids[: 3 * len(own)] for ids, own in zip(encoded, window.pieces, strict=True)]
+            rows.append([self.tokenizer.cls_token_id, *chain(*words), self.tokenizer.sep_token_id])
+            counts.append(torch.tensor(list(map(len, words)), device=self.device))
+        states = self.model(**pad(rows, self.tokenizer.pad_token_id, self.device)).last_hidden_state
+        return list(map(sum_by_word, states, counts))
 
     @torch.no_grad()
     def __call__(self, texts: Sequence[str]) -> Tensor:

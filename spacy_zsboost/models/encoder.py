@@ -7,7 +7,8 @@ from torch import Tensor
 from transformers import AutoModel
 
 from .hub import fingerprint, load_model, load_tokenizer
-from .runtime import Precision, pad, prepare
+from .recent import RecentWindows
+from .runtime import Precision, pad, prepare, sum_by_word
 from .windows import Window
 
 LAYERS = (3, 6, 9)
@@ -21,6 +22,7 @@ class Encoder:
         self.model.pooler = None
         self.fingerprint = fingerprint(self.model)
         prepare(self.model, device, precision)
+        self.recent = RecentWindows(self)
 
     @torch.no_grad()
     def __call__(self, windows: Sequence[Window]) -> list[Tensor]:
@@ -37,7 +39,5 @@ def word_vectors(hidden_states: Sequence[Tensor], windows: Sequence[Window]) -> 
     vectors = []
     for row, window in zip(states, windows, strict=True):
         counts = torch.tensor([len(word) for word in window.pieces], device=row.device)
-        sums = row.new_zeros(len(counts), row.shape[1])
-        sums.index_add_(0, torch.repeat_interleave(counts), row[1 : len(window) + 1])
-        vectors.append(sums / counts[:, None])
+        vectors.append(sum_by_word(row, counts) / counts[:, None])
     return vectors

@@ -65,7 +65,7 @@ class EntityHeads:
     @torch.no_grad()
     def read(self, windows: Sequence[Window], given: Sequence[list[Place]] | None) -> Reading:
         """Type the given spans or, with None, those that the mention head finds."""
-        vectors = self.encoder(windows)
+        vectors = self.encoder.recent(windows)
         if given is None:
             places, kinds = self._find(windows, vectors)
         else:

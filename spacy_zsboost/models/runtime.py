@@ -43,6 +43,13 @@ def pad(rows: Sequence[Sequence[int]], pad_id: int, device: torch.device) -> dic
     return {"input_ids": ids.to(device), "attention_mask": mask.long().to(device)}
 
 
+def sum_by_word(states: Tensor, piece_counts: Tensor) -> Tensor:
+    """Add up each word's rows in one sequence, which begins with a special token."""
+    owners = torch.repeat_interleave(piece_counts)
+    sums = states.new_zeros(len(piece_counts), states.shape[1])
+    return sums.index_add_(0, owners, states[1 : len(owners) + 1])
+
+
 def prepare(model: nn.Module, device: torch.device, precision: Precision = "fp32") -> None:
     """Move a frozen model to its device. On a CPU, give its matrix products to oneDNN."""
     model.to(device)

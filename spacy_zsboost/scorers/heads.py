@@ -85,6 +85,7 @@ class HeadsScorer:
         self, docs: Sequence[Doc], given: Sequence[Sequence[Bounds]] | None
     ) -> Iterator[Mentions]:
         heads = self.heads
+        heads.encoder.recent.keep_only(docs)
         jobs: list[tuple[int, Window, dict[Bounds, Bounds]]] = []
         for index, doc in enumerate(docs):
             windows = cut_windows(doc, heads.encoder.tokenizer)
