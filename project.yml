@@ -1,16 +1,16 @@
 title: spacy-zsboost
 description: >-
-  Builds the shipped entity heads from the training sets, and runs the benchmarks.
+  Builds the shipped heads from the training sets, and runs the benchmarks.
   docs/heads.md says what the data folder must hold.
 
 vars:
   data: ../shared/data
   wordnet: /usr/share/wordnet
   cache: cache
-  heads: spacy_zsboost/models/shipped/entity_heads.safetensors
+  shipped: spacy_zsboost/models/shipped
 
 workflows:
-  heads: [sample, features, mentions, lexicon, spans, export]
+  heads: [sample, features, mentions, lexicon, spans, export, pairs, documents]
 
 commands:
   - name: sample
@@ -34,8 +34,20 @@ commands:
     script: ["python -m training.spans ${vars.cache}"]
 
   - name: export
-    help: Write the file that the package ships
-    script: ["python -m training.export ${vars.cache} ${vars.heads}"]
+    help: Write the entity heads into the package
+    script: ["python -m training.export ${vars.cache} ${vars.shipped}/entity_heads.safetensors"]
+
+  - name: pairs
+    help: Train the pair head
+    script:
+      - python -m training.pairs ${vars.data}/train ${vars.cache} ${vars.shipped}/pair_head.safetensors
+
+  - name: documents
+    help: Ask the teacher about whole texts, and train the document head
+    script:
+      - python -m training.sample_documents ${vars.data}/train ${vars.cache}/documents/sample.jsonl
+      - python -m training.features ${vars.cache}/documents
+      - python -m training.documents ${vars.cache} ${vars.shipped}/document_head.safetensors
 
   - name: accuracy
     help: Measure accuracy on the test splits

@@ -1,6 +1,6 @@
 """Entity accuracy with default settings."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from statistics import mean
 from typing import Any, cast
@@ -9,12 +9,10 @@ import spacy
 import srsly
 import typer
 from spacy.scorer import PRFScore
-from spacy.tokens import Doc
 
 from spacy_zsboost.boost.vote import own_spans
-from spacy_zsboost.scorers.heads import HeadsScorer, Mentions
+from spacy_zsboost.scorers.mentions import read_mentions
 from spacy_zsboost.scorers.protocol import Bounds
-from spacy_zsboost.scorers.registry import EMBEDDER, ENCODER
 
 from .data import CROSSNER, label_names, read_split
 
@@ -33,26 +31,15 @@ FOREIGN_LABELS = {
 }
 
 
-class ReadOnce(HeadsScorer):
-    """Reading does not depend on the labels, so one reading serves every label set."""
-
-    mentions: list[Mentions] | None = None
-
-    def read(
-        self, docs: Sequence[Doc], given: Sequence[Sequence[Bounds]] | None
-    ) -> Iterator[Mentions]:
-        self.mentions = self.mentions or list(super().read(docs, given))
-        return iter(self.mentions)
-
-
 class Corpus:
     def __init__(self, data: Path, name: str, split: str) -> None:
         rows = read_split(data, name, split)
         self.labels = label_names(data, name, split)
         nlp = spacy.blank("en")
         self.ner = cast(Any, nlp.add_pipe("zsboost_ner"))
-        self.ner.entity_scorer = ReadOnce(ENCODER, EMBEDDER)
         self.docs = [nlp.make_doc(row["text"]) for row in rows]
+        # Reading does not depend on the labels, so one reading serves every label set.
+        self.mentions = list(read_mentions(self.ner.label_scorer.heads, self.docs, None))
         self.marked = {
             (index, span["start"], span["end"], span["label"])
             for index, row in enumerate(rows)
@@ -72,8 +59,13 @@ class Corpus:
     def gold_of(self, labels: Iterable[str]) -> set[Entity]:
         return {entity for entity in self.marked if entity[3] in labels}
 
-    def find(self, labels: Any) -> set[Entity]:
+    def ask(self, labels: Any) -> None:
         self.ner.set_labels(labels)
+        judge = self.ner.election.judge
+        judge.read = lambda docs, given: self.mentions
+
+    def find(self, labels: Any) -> set[Entity]:
+        self.ask(labels)
         return {
             self.entity(index, winner.bounds, winner.label)
             for index, prediction in enumerate(self.ner.predict(self.docs))
@@ -81,7 +73,7 @@ class Corpus:
         }
 
     def find_by_each_voter(self) -> Iterator[set[Entity]]:
-        self.ner.set_labels(self.labels)
+        self.ask(self.labels)
         candidates = self.ner.election.candidates(self.docs)
         for voter in range(self.ner.voters):
             yield {

@@ -1,5 +1,6 @@
 """The evaluation sets."""
 
+import random
 from pathlib import Path
 from typing import Any
 
@@ -8,15 +9,26 @@ import srsly
 CROSSNER = ("crossner_ai", "crossner_literature", "crossner_music")
 
 
-def read_split(data: Path, name: str, split: str) -> list[dict[str, Any]]:
-    return list(srsly.read_jsonl(data / "entities" / name / f"{split}.jsonl"))
+def read_split(data: Path, name: str, split: str, most: int | None = None) -> list[dict[str, Any]]:
+    """The whole split, or a seeded sample of `most` rows."""
+    rows: list[Any] = list(srsly.read_jsonl(_folder(data, name) / f"{split}.jsonl"))
+    return rows if most is None else random.Random(0).sample(rows, min(most, len(rows)))
+
+
+def read_labels(data: Path, name: str) -> dict[str, dict[str, Any]]:
+    return srsly.read_json(_folder(data, name) / "labels.json")
+
+
+def _folder(data: Path, name: str) -> Path:
+    return next(data.glob(f"*/{name}"))
 
 
 def label_names(data: Path, name: str, split: str = "test") -> dict[str, dict[str, str]]:
     """Names only. `misc` is never offered, and MedMentions has other labels for each split."""
-    labels = srsly.read_json(data / "entities" / name / "labels.json")
     return {
         key: {"name": label["name"]}
-        for key, label in labels.items()
-        if key != "misc" and label.get("split", split) == split
+        for key, label in read_labels(data, name).items()
+        if key not in ("misc", "Other")
+        and label.get("split", split) == split
+        and label.get("kind") != "relation"
     }

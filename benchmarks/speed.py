@@ -61,45 +61,45 @@ def time_beside_gliner(texts: list[str], labels: list[str], python: Path, rounds
             return float(peer.stdout.readline())
 
         dtype = min(("float32", "bfloat16"), key=lambda dtype: gliner("small", dtype, texts[:8]))
-        nlp = _warm(labels)
+        nlp = warmed_up(labels)
         runs = {
-            "zsboost": lambda: _seconds(nlp, texts),
+            "zsboost": lambda: seconds_for(nlp, texts),
             f"GLiNER medium, {dtype}": lambda: gliner("medium", dtype, texts),
             f"GLiNER small, {dtype}": lambda: gliner("small", dtype, texts),
         }
-        _compare(runs, len(texts), rounds)
+        compare(runs, len(texts), rounds)
 
 
 def time_label_counts(texts: list[str], labels: list[str], rounds: int) -> None:
     # The terms begin with the commonest type words, so many of these labels do match.
     many = list(dict.fromkeys([*labels, *read_terms()]))[:200]
-    few_nlp = _warm(many[:10])
+    few_nlp = warmed_up(many[:10])
     start = time.perf_counter()
-    many_nlp = _warm(many)
+    many_nlp = warmed_up(many)
     print(f"preparing 200 labels: {time.perf_counter() - start:.1f} s")
     runs = {
-        "10 labels": lambda: _seconds(few_nlp, texts),
-        "200 labels": lambda: _seconds(many_nlp, texts),
+        "10 labels": lambda: seconds_for(few_nlp, texts),
+        "200 labels": lambda: seconds_for(many_nlp, texts),
     }
-    _compare(runs, len(texts), rounds)
+    compare(runs, len(texts), rounds)
 
 
-def _compare(runs: dict[str, Callable[[], float]], count: int, rounds: int) -> None:
+def compare(runs: dict[str, Callable[[], float]], count: int, rounds: int) -> None:
     """The runs take turns, so that a change in the machine's load reaches all of them."""
     laps = [[run() for run in runs.values()] for _ in range(rounds)]
     medians = [median(times) for times in zip(*laps, strict=True)]
     for name, seconds in zip(runs, medians, strict=True):
         ratio = seconds / medians[0]
-        print(f"{name}: {count / seconds:.2f} sentences/s, {ratio:.2f}x the time", flush=True)
+        print(f"{name}: {count / seconds:.2f} texts/s, {ratio:.2f}x the time", flush=True)
 
 
-def _warm(labels: list[str]) -> Language:
+def warmed_up(labels: list[str]) -> Language:
     nlp = load_pipeline(labels)
     nlp("Warm up in Paris.")
     return nlp
 
 
-def _seconds(nlp: Language, texts: list[str]) -> float:
+def seconds_for(nlp: Language, texts: list[str]) -> float:
     start = time.perf_counter()
     for _ in nlp.pipe(texts):
         pass

@@ -6,7 +6,7 @@ import torch
 import typer
 from torch import Tensor
 
-from spacy_zsboost.scorers.heads import WEIGHTS
+from spacy_zsboost.scorers.entity_judge import WEIGHTS
 
 from .accuracy import OTHER_SETS, Corpus
 from .data import CROSSNER
@@ -18,7 +18,7 @@ def examples(corpus: Corpus) -> tuple[Tensor, Tensor]:
     election = corpus.ner.election
     right = corpus.gold | corpus.as_supertypes
     features, targets = [], []
-    for mentions in corpus.ner.entity_scorer.read(corpus.docs, None):
+    for mentions in corpus.mentions:
         evidence = election.judge.evidence(mentions)
         columns = torch.broadcast_tensors(*(evidence[name][..., 0] for name in WEIGHTS))
         features.append(torch.stack(columns, dim=-1).flatten(0, 1))

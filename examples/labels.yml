@@ -9,3 +9,13 @@ entities:
   SPACECRAFT:
     keywords: [probe, satellite, rover]
   DISH: a prepared food served in a restaurant
+relations:
+  BORN_IN:
+    head: [PERSON]
+    child: [CITY]
+    templates: ["{head} was born in {child}."]
+  MAKES:
+    description: the company manufactures the drug
+    head: [COMPANY]
+    child: [DRUG]
+categories: [HEALTH, SPACE, FOOD, BUSINESS, CINEMA]

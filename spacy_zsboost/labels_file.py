@@ -9,19 +9,19 @@ from typing import Any
 import yaml
 
 from .errors import ZsboostError
-from .schema import Label, LabelsFile, parse_labels
+from .schema import LabelsFile, parse_labels
 
 LabelsSource = str | Path | Sequence[str] | Mapping[str, Any]
 
 
-def entity_labels(source: LabelsSource) -> dict[str, Label]:
-    """The entity labels in a list of names, a mapping or a labels file."""
+def load_section(source: LabelsSource, section: str) -> LabelsFile:
+    """One section's labels, from a list of names, a mapping or a labels file."""
     if isinstance(source, str | Path):
-        origin, labels = str(source), read_labels(Path(source)).entities
+        origin, labels = str(source), read_labels(Path(source))
     else:
-        origin, labels = "labels", parse_labels({"entities": source}, "labels").entities
-    if not labels:
-        raise ZsboostError(f"{origin}: entities: there are none; name at least one label")
+        origin, labels = "labels", parse_labels({section: source}, "labels")
+    if not getattr(labels, section):
+        raise ZsboostError(f"{origin}: {section}: there are none; name at least one label")
     return labels
 
 

@@ -2,7 +2,7 @@
 
 import re
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -84,6 +84,23 @@ class RelationLabel(Label):
     templates: list[Text] = []
     symmetric: bool = False
 
+    @field_validator("templates")
+    @classmethod
+    def _check_slots(cls, templates: list[str]) -> list[str]:
+        for template in templates:
+            if "{head}" not in template or "{child}" not in template:
+                raise ValueError(f"{template!r} needs both {{head}} and {{child}}")
+        return templates
+
+    def takes(self, head: str, child: str) -> bool:
+        """Whether spans with these labels can be its arguments."""
+
+        def fits(label: str, allowed: list[str]) -> bool:
+            return not allowed or label.casefold() in map(str.casefold, allowed)
+
+        orders = [(head, child), (child, head)] if self.symmetric else [(head, child)]
+        return any(fits(one, self.head) and fits(other, self.child) for one, other in orders)
+
 
 class LabelsFile(_Strict):
     entities: dict[Text, Label] = {}
@@ -91,6 +108,20 @@ class LabelsFile(_Strict):
     categories: dict[Text, Label] = {}
     multi_label: bool = False
     version: Annotated[Literal[1], BeforeValidator(int)] = 1
+
+    @model_validator(mode="after")
+    def _check_argument_labels(self) -> Self:
+        """A misspelt argument label would match nothing. Others may come with the input."""
+        known = {key.casefold(): key for key in self.entities}
+        for key, relation in self.relations.items():
+            for label in (*relation.head, *relation.child):
+                close = get_close_matches(label.casefold(), known, n=1, cutoff=0.8)
+                if close and close[0] != label.casefold():
+                    raise ValueError(
+                        f"the relation '{key}' takes '{label}', which is not among the entities; "
+                        f"did you mean '{known[close[0]]}'? If not, add it to them"
+                    )
+        return self
 
     @field_validator("entities", "relations", "categories", mode="before")
     @classmethod
@@ -110,7 +141,7 @@ class LabelsFile(_Strict):
             expanded[key] = value if isinstance(value, dict) else {"description": value}
         return expanded
 
-    @field_validator("entities", "categories")
+    @field_validator("entities", "relations", "categories")
     @classmethod
     def _check_distinct(cls, labels: dict[str, Label]) -> dict[str, Label]:
         seen: dict[tuple[str, str], str] = {}

@@ -13,6 +13,13 @@ ROOT = Path(__file__).parents[1]
 LABELS = {"PERSON": None, "CITY": None, "COMPANY": None, "DRUG": "a medicine"}
 TEXT = "Alexander Fleming discovered penicillin while working in London."
 ENTITIES = [("Alexander Fleming", "PERSON"), ("penicillin", "DRUG"), ("London", "CITY")]
+RELATIONS = {
+    "WORKS_FOR": {"head": ["PERSON"], "child": ["COMPANY"]},
+    "BASED_IN": {"head": ["COMPANY"], "child": ["CITY"]},
+}
+RELATED_TEXT = "Tim Cook works for Apple, which is based in Cupertino."
+TRIPLES = [("Tim Cook", "WORKS_FOR", "Apple"), ("Apple", "BASED_IN", "Cupertino")]
+SMALL_NLI = "cross-encoder/nli-deberta-v3-small"
 # bf16 rounds too coarsely for the exact comparisons that most tests make.
 EXACT_SCORER = {"@misc": "zsboost.HeadsScorer.v1", "precision": "fp32"}
 
@@ -21,6 +28,18 @@ def make_nlp(labels=LABELS, **config):
     nlp = spacy.blank("en")
     nlp.add_pipe("zsboost_ner", config={"labels": labels, "scorer": EXACT_SCORER, **config})
     return nlp
+
+
+def make_pipeline(entity_labels=None, relations=None, categories=None, **config):
+    nlp = make_nlp(entity_labels) if entity_labels else spacy.blank("en")
+    for factory, labels in (("zsboost_rel", relations), ("zsboost_textcat", categories)):
+        if labels:
+            nlp.add_pipe(factory, config={"labels": labels, "scorer": EXACT_SCORER, **config})
+    return nlp
+
+
+def triples(doc):
+    return [(head.text, label, child.text) for head, child, label, _ in doc._.zs_relations]
 
 
 def entities(doc):

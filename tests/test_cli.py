@@ -3,7 +3,7 @@ import sys
 
 import pytest
 import spacy
-from conftest import ENTITIES, LABELS, ROOT, TEXT
+from conftest import ENTITIES, LABELS, RELATED_TEXT, RELATIONS, ROOT, SMALL_NLI, TEXT, TRIPLES
 from spacy.tokens import DocBin, Span
 
 from spacy_zsboost.cli.main import main
@@ -76,6 +76,58 @@ def test_annotate_keeps_incoming_spans_and_relations(zsboost, tmp_path):
     assert ends == ["Fleming", "Lon"]
 
 
+ALL_SECTIONS = {"entities": LABELS, "relations": RELATIONS, "categories": ["business", "sport"]}
+
+
+def linked(row):
+    def text(span):
+        return row["text"][span["start"] : span["end"]]
+
+    return [(text(r["head_span"]), r["label"], text(r["child_span"])) for r in row["relations"]]
+
+
+@pytest.mark.parametrize("options", ["", f"--mode accurate --nli-model {SMALL_NLI}"])
+def test_all_three_sections_are_annotated_and_evaluated(zsboost, tmp_path, options):
+    (tmp_path / "all.json").write_text(json.dumps(ALL_SECTIONS))
+    write_rows(tmp_path / "in.jsonl", {"text": RELATED_TEXT, "cats": {"sport": 0}})
+    zsboost(f"annotate all.json in.jsonl -o out.jsonl {options}")
+    (row,) = read_rows(tmp_path / "out.jsonl")
+    assert linked(row) == TRIPLES and row["cats"]["sport"] == 0 and row["cats"]["business"] > 0.5
+    assert row["tokens"][row["relations"][0]["head"]]["text"] == "Cook"
+
+    row["relations"][1]["label"] = "WORKS_FOR"
+    write_rows(tmp_path / "gold.jsonl", row)
+    output = zsboost(f"evaluate all.json gold.jsonl {options}").out
+    totals = [line.replace("│", " ").split()[4] for line in output.splitlines() if "micro" in line]
+    assert totals == ["100.0", "50.0", "100.0"]
+
+
+def test_relations_alone_classify_given_and_nested_spans(zsboost, tmp_path):
+    relation = {"head": ["HEAD"], "child": ["CHILD"], "threshold": 0}
+    labels = {"relations": {"works for": relation, "born in": relation}}
+    (tmp_path / "rel.json").write_text(json.dumps(labels))
+    head, child = {"start": 4, "end": 8}, {"start": 19, "end": 24}
+    spans = [
+        {"start": 0, "end": 8, "label": "X"},
+        head | {"label": "HEAD"},
+        child | {"label": "CHILD"},
+    ]
+    write_rows(tmp_path / "in.jsonl", {"text": RELATED_TEXT, "spans": spans})
+    zsboost("annotate rel.json in.jsonl -o out.jsonl")
+    assert linked(read_rows(tmp_path / "out.jsonl")[0]) == [("Cook", "works for", "Apple")]
+
+    gold = {"text": RELATED_TEXT, "head": head, "child": child, "label": "works for"}
+    write_rows(tmp_path / "gold.jsonl", gold)
+    assert evaluate("rel.json", "gold.jsonl").sections["relations"].micro.fscore == pytest.approx(1)
+
+
+def test_the_demo_shows_entities_a_relation_and_a_category(zsboost):
+    examples = ROOT / "examples"
+    shown = zsboost(f"annotate {examples / 'labels.yml'} {examples / 'corpus.jsonl'}").out
+    assert "[Stockholm | CITY" in shown and "Ingrid Bergman --BORN_IN--> Stockholm" in shown
+    assert "\n    HEALTH 0." in shown or "\n    HEALTH 1." in shown
+
+
 def test_annotate_shows_plain_text_with_a_saved_pipeline(zsboost, tmp_path, nlp):
     nlp.to_disk(tmp_path / "saved")
     (tmp_path / "in.txt").write_bytes(f"\ufeff{TEXT}\r\n\r\n[bold]so\x1b[2J\r\n".encode())
@@ -136,7 +188,7 @@ def test_evaluate_reads_a_docbin(tmp_path, nlp):
     doc = spacy.blank("en")(TEXT)
     doc.ents = [Span(doc, 7, 8, "CITY")]
     DocBin(docs=[doc]).to_disk(tmp_path / "gold.spacy")
-    micro = evaluate(nlp, tmp_path / "gold.spacy").micro
+    micro = evaluate(nlp, tmp_path / "gold.spacy").sections["entities"].micro
     assert (micro.tp, micro.fp, micro.fn) == (1, 2, 0)
 
 

@@ -1,9 +1,13 @@
 import pytest
 
 from spacy_zsboost.errors import ZsboostError
-from spacy_zsboost.labels_file import entity_labels, read_labels
+from spacy_zsboost.labels_file import load_section, read_labels
 
 CLEAN = "entities:\n  DOSE:\n  DRUG: a café's medicine\n"
+
+
+def entity_labels(source):
+    return load_section(source, "entities").entities
 
 
 def write(tmp_path, content, name="labels.yml"):
@@ -62,6 +66,8 @@ def test_the_wording_comes_from_the_key_unless_it_is_named():
         ("entities:\n  A: this: that", "line 2"),
         ("entities:\n\tA:", "indent with spaces"),
         ("entities: [A]\nversion: 2", "version: this release reads version 1"),
+        ("relations:\n  R: {templates: ['{head} wins']}", "needs both {head} and {child}"),
+        ("entities: [PERSON]\nrelations:\n  R: {head: PERSN}", "did you mean 'PERSON'"),
         ("", "name at least one label"),
         (CLEAN.encode("cp1252"), "save the file as UTF-8"),
     ],

@@ -3,7 +3,19 @@ import pickle
 
 import pytest
 import spacy
-from conftest import ENTITIES, LABELS, TEXT, entities, make_nlp, run, scores
+from conftest import (
+    ENTITIES,
+    LABELS,
+    RELATED_TEXT,
+    RELATIONS,
+    TEXT,
+    TRIPLES,
+    entities,
+    make_nlp,
+    make_pipeline,
+    run,
+    scores,
+)
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
@@ -80,19 +92,22 @@ if __name__ == "__main__":
     folder, method, text = sys.argv[1:]
     multiprocessing.set_start_method(method)
     nlp = spacy.load(folder)
-    docs = [nlp(text), *nlp.pipe([text] * 4, n_process=2, batch_size=1)]
-    print(json.dumps([[[e.text, e.label_, e._.zs_score] for e in doc.ents] for doc in docs]))
+    for doc in [nlp(text), *nlp.pipe([text] * 4, n_process=2, batch_size=1)]:
+        links = [[head.text, label, child.text] for head, child, label, _ in doc._.zs_relations]
+        print(json.dumps([[e._.zs_score for e in doc.ents], links, doc.cats]))
 """
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
-def test_a_new_process_loads_it_offline_and_runs_workers(nlp, tmp_path, monkeypatch, method):
-    expected = scores(nlp(TEXT))
+def test_a_new_process_loads_it_offline_and_runs_workers(tmp_path, monkeypatch, method):
+    nlp = make_pipeline(LABELS, RELATIONS, ["business", "sport"])
+    expected = nlp(RELATED_TEXT)
     nlp.to_disk(tmp_path / "saved")
     (tmp_path / "script.py").write_text(SCRIPT)
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    docs = json.loads(run("script.py", "saved", method, TEXT, cwd=tmp_path))
-    assert len(docs) == 5
-    for found in docs:
-        assert [(text, label) for text, label, _ in found] == ENTITIES
-        assert [score for *_, score in found] == pytest.approx(expected, abs=1e-4)
+    lines = run("script.py", "saved", method, RELATED_TEXT, cwd=tmp_path).splitlines()
+    assert len(lines) == 5
+    for entity_scores, links, cats in map(json.loads, lines):
+        assert entity_scores == pytest.approx(scores(expected), abs=1e-4)
+        assert list(map(tuple, links)) == TRIPLES
+        assert cats == pytest.approx(expected.cats, abs=1e-4)

@@ -4,7 +4,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_zsboost.boost.vote import Candidate, Rules, own_spans, span_vote
+from spacy_zsboost.boost.vote import Candidate, Rules, majority_vote, own_spans, span_vote
 
 
 def span(start, end, scores=None, **voters_by_label):
@@ -66,6 +66,11 @@ def test_a_partial_overlap_goes_whole_to_the_stronger_span():
 
 def test_adjacent_entities_stay_apart():
     assert winners(span(0, 1, A=range(10)), span(1, 2, A=range(10))) == [(0, 1, "A"), (1, 2, "A")]
+
+
+def test_no_relation_is_a_vote_and_wins_a_tie():
+    assert majority_vote(span(0, 1, A=range(5), B=[5]), rules(10)).label == "A"
+    assert majority_vote(span(0, 1, A=range(4), B=[4, 5]), rules(10)) is None
 
 
 @given(

@@ -1,4 +1,4 @@
-"""Put the trained parts into the one file that the package ships."""
+"""Put the entity heads and the lexicon into one file for the package."""
 
 from pathlib import Path
 

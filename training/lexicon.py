@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import srsly
 import torch
@@ -25,13 +26,9 @@ COMPANIONS = 40
 
 def main(cache_folder: Path, wordnet_folder: Path) -> None:
     wordnet = WordNet(wordnet_folder)
-    vocabulary = load_tokenizer(ENCODER).get_vocab()
-    words = sorted(
-        word
-        for word in (piece[1:] for piece in vocabulary if piece.startswith("Ġ"))
-        if len(word) > 2 and word.isalpha() and word.islower() and wordnet.is_common_noun(word)
-    )
-    pieces = torch.tensor([vocabulary[f"Ġ{word}"] for word in words])
+    vocabulary = whole_words(load_tokenizer(ENCODER))
+    words = list(filter(wordnet.is_common_noun, vocabulary))
+    pieces = torch.tensor([vocabulary[word] for word in words])
     decoder = load_model(AutoModelForMaskedLM, ENCODER).lm_head.decoder
     weight, bias = decoder.weight[pieces], decoder.bias[pieces]
     sentences = read_sentences(cache_folder)
@@ -66,6 +63,12 @@ def main(cache_folder: Path, wordnet_folder: Path) -> None:
         "teacher_weight": weight[order],
     }
     save_file(tensors, cache_folder / "lexicon.safetensors")
+
+
+def whole_words(tokenizer: Any) -> dict[str, int]:
+    """The lower-case words that are one piece, in alphabetical order."""
+    words = {piece[1:]: row for piece, row in tokenizer.get_vocab().items() if piece[0] == "Ġ"}
+    return {w: words[w] for w in sorted(words) if len(w) > 2 and w.isalpha() and w.islower()}
 
 
 def _article_correction(words: list[str], logits: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""The span vote of UDEBO (section 3.3), with rules for the cases that the paper leaves open."""
+"""The votes of UDEBO (section 3.3), with rules for the cases that the paper leaves open."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -43,6 +43,13 @@ def span_vote(candidates: Sequence[Candidate], rules: Rules) -> list[Elected]:
 def vote_alone(candidate: Candidate, rules: Rules) -> Elected | None:
     """The vote on one span, as if no other overlapped it."""
     return _tally(candidate, [candidate], rules)
+
+
+def majority_vote(pair: Candidate, rules: Rules) -> Elected | None:
+    """The vote on a pair. Abstaining is a vote for "no relation", which wins a tie."""
+    winner = vote_alone(pair, rules)
+    against = rules.voters - len(pair.choices)
+    return winner if winner and winner.votes[winner.label] > against else None
 
 
 def own_spans(candidates: Sequence[Candidate], voter: int) -> list[Candidate]:

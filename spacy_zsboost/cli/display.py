@@ -13,12 +13,13 @@ from rich.table import Table
 from rich.text import Text
 
 if TYPE_CHECKING:
-    from ..workflows.evaluate import Evaluation
+    from ..workflows.evaluate import Scores
     from ..workflows.progress import Progress
 
 results = Console(highlight=False, markup=False, emoji=False)
 messages = Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
 
+SHOWN_CATEGORIES = 3
 _COLOURS = ("cyan", "green", "yellow", "magenta", "blue", "red")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -41,27 +42,37 @@ def progress_bar(title: str) -> Iterator["Progress"]:
 
 
 def highlighted(row: dict[str, Any]) -> Text:
-    """The row's text, with each span in brackets beside its label and score."""
+    """The row's text, with each span in brackets beside its label, and then the rest."""
     text, shown, position = _printable(row["text"]), Text(), 0
     for span in row["spans"]:
         if span["start"] < position:
             continue
         label = _printable(span["label"])
         colour = _COLOURS[crc32(label.encode()) % len(_COLOURS)]
-        score = f" {span['score']:.2f}" if isinstance(span.get("score"), float) else ""
         shown.append(text[position : span["start"]])
         shown.append(f"[{text[span['start'] : span['end']]}", style=f"bold {colour}")
-        shown.append(f" | {label}{score}]", style=colour)
+        shown.append(f" | {label}{_score(span)}]", style=colour)
         position = span["end"]
-    return shown.append(text[position:])
+    shown.append(text[position:])
+    for link in row.get("relations") or ():
+        head, child = (text[link[k]["start"] : link[k]["end"]] for k in ("head_span", "child_span"))
+        shown.append(f"\n    {head} --{_printable(link['label'])}--> {child}{_score(link)}", "dim")
+    if cats := row.get("cats"):
+        best = sorted(cats, key=cats.get, reverse=True)[:SHOWN_CATEGORIES]
+        shown.append(_printable("\n    " + ", ".join(f"{k} {cats[k]:.2f}" for k in best)), "dim")
+    return shown
 
 
-def score_table(evaluation: "Evaluation") -> Table:
-    table = Table()
+def _score(item: dict[str, Any]) -> str:
+    return f" {item['score']:.2f}" if isinstance(item.get("score"), float) else ""
+
+
+def score_table(section: str, scores: "Scores") -> Table:
+    table = Table(title=section.capitalize(), caption=f"Macro F1 {100 * scores.macro_f:.1f}")
     table.add_column("Label", overflow="fold")
     for heading in ("Precision", "Recall", "F1", "Gold", "Found"):
         table.add_column(heading, justify="right")
-    rows = [*evaluation.per_label.items(), ("all (micro)", evaluation.micro)]
+    rows = [*scores.per_label.items(), ("all (micro)", scores.micro)]
     for index, (label, score) in enumerate(rows):
         rates = [f"{100 * rate:.1f}" for rate in (score.precision, score.recall, score.fscore)]
         counts = [str(score.tp + score.fn), str(score.tp + score.fp)]

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -10,13 +10,18 @@ from ..errors import ZsboostError
 from .display import highlighted, messages, progress_bar, results, score_table
 
 app = typer.Typer(
-    help="Find entities of new classes in text, with no labelled data.",
+    help="Find entities, relations and categories of new classes in text, with no labelled data.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
 
 Labels = Annotated[Path, typer.Argument(help="A labels file, or a saved pipeline's folder.")]
+Mode = Annotated[
+    Literal["fast", "accurate"] | None,
+    typer.Option(help="In accurate mode an NLI model judges the unsure cases."),
+]
+NLIModel = Annotated[str | None, typer.Option(help="The name or folder of that NLI model.")]
 EncoderFolder = Annotated[str | None, typer.Option(help="A folder with a copy of the encoder.")]
 EmbedderFolder = Annotated[str | None, typer.Option(help="A folder with a copy of the embedder.")]
 
@@ -34,13 +39,17 @@ def annotate(
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace an existing output file.")
     ] = False,
+    mode: Mode = None,
+    nli_model: NLIModel = None,
     encoder: EncoderFolder = None,
     embedder: EmbedderFolder = None,
 ) -> None:
-    """Mark the entities in a corpus."""
+    """Mark the entities, relations and categories in a corpus."""
     from .. import workflows
 
-    nlp = workflows.load_pipeline(labels, encoder=encoder, embedder=embedder)
+    nlp = workflows.load_pipeline(
+        labels, mode=mode, nli_model=nli_model, encoder=encoder, embedder=embedder
+    )
     if output is None:
         for row in workflows.annotate_rows(nlp, corpus):
             results.print(highlighted(row), soft_wrap=True)
@@ -53,20 +62,27 @@ def annotate(
 @app.command()
 def evaluate(
     labels: Labels,
-    gold: Annotated[Path, typer.Argument(help="JSONL with 'text' and 'spans', or a DocBin.")],
+    gold: Annotated[Path, typer.Argument(help="Annotated JSONL, or a DocBin.")],
+    mode: Mode = None,
+    nli_model: NLIModel = None,
     encoder: EncoderFolder = None,
     embedder: EmbedderFolder = None,
 ) -> None:
     """Show precision, recall and F1 for each label."""
     from .. import workflows
 
-    nlp = workflows.load_pipeline(labels, encoder=encoder, embedder=embedder)
+    nlp = workflows.load_pipeline(
+        labels, mode=mode, nli_model=nli_model, encoder=encoder, embedder=embedder
+    )
     with progress_bar("Evaluating") as progress:
         evaluation = workflows.evaluate(nlp, gold, progress=progress)
-    results.print(score_table(evaluation))
-    if evaluation.unasked:
-        counts = ", ".join(f"{label} {n}" for label, n in evaluation.unasked.most_common())
-        results.print(f"Left out, gold spans with other labels: {counts}")
+    for section, scores in evaluation.sections.items():
+        results.print(score_table(section, scores))
+        if scores.unasked:
+            counts = ", ".join(f"{label} {n}" for label, n in scores.unasked.most_common())
+            results.print(f"Left out, gold {section} with other labels: {counts}")
+    for section in evaluation.without_gold:
+        results.print(f"Not scored, because the gold has none of these labels: {section}")
     if evaluation.unaccepted:
         results.print(f"Left out, rejected or ignored rows: {evaluation.unaccepted}")
 

@@ -1,4 +1,4 @@
-"""Convert between rows in Prodigy's format and Docs."""
+"""From a row to a Doc, with the annotations that the row already has."""
 
 from itertools import pairwise
 from typing import Any
@@ -9,117 +9,108 @@ from spacy.util import filter_spans
 
 from ..errors import ZsboostError
 from ..models.text import without_surrogates
+from ..pipeline.relations import Relation, set_relations
 from .readers import Row
 
+# The span group for all of a row's spans, which unlike entities may overlap.
+GIVEN_SPANS = "zsboost_given"
+
+Offsets = tuple[int, int]
 CharSpan = tuple[int, int, str]
+CharRelation = tuple[Offsets, Offsets, str]
 
 
 def char_spans(row: Row) -> list[CharSpan]:
     """The row's spans by character offsets, which are trusted over its tokens."""
-    text, spans = row.data["text"], row.data.get("spans") or []
-    checked = []
-    for span in spans if isinstance(spans, list) else [None]:
-        match span:
-            case {"start": int(start), "end": int(end), "label": str(label)} if (
-                label and 0 <= start < end <= len(text) and text[start:end].strip()
-            ):
-                marked = text[start:end]
-                start += len(marked) - len(marked.lstrip())
-                checked.append((start, start + len(marked.strip()), label))
-            case _:
-                raise ZsboostError(
-                    f"{row.place}: 'spans' must be a list of objects with a label, and a start "
-                    f"and an end that mark some of the text; found {span or spans!r:.80}"
-                )
-    return checked
+    return [
+        (*_offsets(span, row, "spans"), _label(span, row, "spans")) for span in _list(row, "spans")
+    ]
 
 
-def check_length(nlp: Language, row: Row) -> None:
-    text = row.data["text"]
-    if len(text) > nlp.max_length:
+def char_relations(row: Row) -> list[CharRelation]:
+    """Offsets are in Prodigy's `head_span` and `child_span`, or else in `head` and `child`."""
+    relations = []
+    for link in _list(row, "relations"):
+        label = _label(link, row, "relations")
+        head, child = (
+            _offsets(link.get(f"{role}_span", link.get(role)), row, "relations")
+            for role in ("head", "child")
+        )
+        relations.append((head, child, label))
+    return relations
+
+
+def cats_of(row: Row) -> dict[str, float]:
+    cats = row.data.get("cats") or {}
+    if not isinstance(cats, dict) or not all(isinstance(s, int | float) for s in cats.values()):
+        raise ZsboostError(f"{row.place}: 'cats' must be {{label: score}}; found {cats!r:.80}")
+    return cats
+
+
+def check_row(nlp: Language, row: Row) -> None:
+    length = len(row.data["text"])
+    if length > nlp.max_length:
         raise ZsboostError(
-            f"{row.place}: {len(text):,} characters is over the limit of {nlp.max_length:,}; "
+            f"{row.place}: {length:,} characters is over the limit of {nlp.max_length:,}; "
             "split this document"
         )
+    for read in (char_spans, char_relations, cats_of):
+        read(row)
 
 
-def plain_doc(nlp: Language, row: Row) -> Doc:
-    check_length(nlp, row)
-    return nlp.make_doc(without_surrogates(row.data["text"]))
-
-
-def doc_with_spans(nlp: Language, row: Row) -> Doc:
-    """The row's spans become entities. A token is split where a span ends inside it."""
-    doc, spans = plain_doc(nlp, row), char_spans(row)
-    cuts = sorted({offset for start, end, _ in spans for offset in (start, end)})
+def to_doc(nlp: Language, row: Row) -> Doc:
+    """A token is split where a span or an argument ends inside it."""
+    check_row(nlp, row)
+    doc = nlp.make_doc(without_surrogates(row.data["text"]))
+    spans, relations = char_spans(row), char_relations(row)
+    marked = [span[:2] for span in spans] + [end for link in relations for end in link[:2]]
+    cuts: dict[int, list[int]] = {}
+    for offset in sorted({offset for offsets in marked for offset in offsets} - {0, len(doc.text)}):
+        around = doc.char_span(offset - 1, offset + 1, alignment_mode="expand")
+        if around and len(around) == 1 and around.start_char < offset < around.end_char:
+            cuts.setdefault(around.start, []).append(offset - around.start_char)
     with doc.retokenize() as retokenizer:
-        for token in doc if cuts else ():
-            inside = [cut - token.idx for cut in cuts if token.idx < cut < token.idx + len(token)]
-            if inside:
-                parts = [token.text[a:b] for a, b in pairwise([0, *inside, len(token)])]
-                retokenizer.split(token, parts, [(token, index) for index in range(len(parts))])
-    doc.set_ents(filter_spans([_token_span(doc, span) for span in spans]), default="missing")
+        for index, inside in cuts.items():
+            token = doc[index]
+            parts = [token.text[a:b] for a, b in pairwise([0, *inside, len(token)])]
+            retokenizer.split(token, parts, [(token, part) for part in range(len(parts))])
+    doc.spans[GIVEN_SPANS] = [token_span(doc, *span) for span in spans]
+    doc.set_ents(filter_spans(doc.spans[GIVEN_SPANS]), default="missing")
+    links = [Relation(token_span(doc, *h), token_span(doc, *c), label) for h, c, label in relations]
+    set_relations(doc, links)
     return doc
 
 
-def annotated_row(row: Row, doc: Doc) -> dict[str, Any]:
-    """The row with all of its keys and spans, the Doc's tokens, and the Doc's new entities."""
-    text = row.data["text"]
-    own = [_token_span(doc, span) for span in char_spans(row)]
-    spans = [
-        {**given, "token_start": span.start, "token_end": span.end - 1}
-        for given, span in zip(row.data.get("spans") or [], own, strict=True)
-    ]
-    taken = {token.i for span in own for token in span}
-    for ent in doc.ents:
-        if taken.isdisjoint(range(ent.start, ent.end)):
-            spans.append(_span_dict(ent, text))
-    tokens = [
-        {
-            "text": text[token.idx : token.idx + len(token)],
-            "start": token.idx,
-            "end": token.idx + len(token),
-            "id": token.i,
-            "ws": bool(token.whitespace_),
-        }
-        for token in doc
-    ]
-    spans.sort(key=lambda span: (span["start"], span["end"]))
-    annotated = {**row.data, "tokens": tokens, "spans": spans}
-    if isinstance(row.data.get("relations"), list):
-        annotated["relations"] = [_retokenized(link, row, doc) for link in row.data["relations"]]
-    return annotated
-
-
-def _retokenized(relation: Any, row: Row, doc: Doc) -> Any:
-    """Prodigy's relations point at tokens, and the tokens have been rebuilt."""
-    for role in ("head", "child") if isinstance(relation, dict) else ():
-        match relation.get(f"{role}_span"):
-            case {"start": int(start), "end": int(end)} as argument:
-                span = doc.char_span(start, end, alignment_mode="expand")
-                if not span:
-                    raise ZsboostError(f"{row.place}: a relation's {role}_span is outside the text")
-                indices = {"token_start": span.start, "token_end": span.end - 1}
-                relation = {**relation, role: span.end - 1, f"{role}_span": {**argument, **indices}}
-    return relation
-
-
-def _token_span(doc: Doc, span: CharSpan) -> Span:
-    start, end, label = span
+def token_span(doc: Doc, start: int, end: int, label: str = "") -> Span:
     tokens = doc.char_span(start, end, without_surrogates(label), alignment_mode="expand")
-    assert tokens is not None  # char_spans() has checked the offsets
+    assert tokens is not None  # the offsets were checked when they were read
     return tokens
 
 
-def _span_dict(ent: Span, text: str) -> dict[str, Any]:
-    span = {
-        "start": ent.start_char,
-        "end": ent.end_char,
-        "token_start": ent.start,
-        "token_end": ent.end - 1,
-        "text": text[ent.start_char : ent.end_char],
-        "label": ent.label_,
-    }
-    if ent._.zs_score is not None:
-        span.update(score=round(ent._.zs_score, 3), votes=ent._.zs_votes)
-    return span
+def _list(row: Row, key: str) -> list[Any]:
+    items = row.data.get(key) or []
+    if not isinstance(items, list):
+        raise ZsboostError(f"{row.place}: '{key}' must be a list; found {items!r:.80}")
+    return items
+
+
+def _label(item: Any, row: Row, key: str) -> str:
+    match item:
+        case {"label": str(label)} if label:
+            return label
+    raise ZsboostError(f"{row.place}: '{key}' must hold objects with a label; found {item!r:.80}")
+
+
+def _offsets(span: Any, row: Row, key: str) -> Offsets:
+    """Without any spaces that were dragged in."""
+    text = row.data["text"]
+    match span:
+        case {"start": int(start), "end": int(end)} if 0 <= start < end <= len(text):
+            marked = text[start:end]
+            start += len(marked) - len(marked.lstrip())
+            if marked.strip():
+                return start, start + len(marked.strip())
+    raise ZsboostError(
+        f"{row.place}: '{key}' needs a start and an end that mark some of the text; "
+        f"found {span!r:.80}"
+    )

@@ -1,6 +1,6 @@
 """Both models' vectors for every word of a Doc, for the heads that look beyond one window."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -21,9 +21,14 @@ class Encoding:
     passages: list[tuple[int, int]]  # the cores of the windows, among `words`
 
 
-def encode(docs: Sequence[Doc], encoder: Encoder, embedder: Embedder) -> list[Encoding | None]:
-    """None for a Doc without words."""
-    by_doc = [cut_windows(doc, encoder.tokenizer) for doc in docs]
+def encode(
+    docs: Sequence[Doc], encoder: Encoder, embedder: Embedder, wanted: Container[int] | None = None
+) -> list[Encoding | None]:
+    """None for a Doc without words, or whose index is not wanted."""
+    by_doc = [
+        cut_windows(doc, encoder.tokenizer) if wanted is None or index in wanted else []
+        for index, doc in enumerate(docs)
+    ]
     windows = [window for own in by_doc for window in own]
     cores = {}
     for batch in batches_by_length([len(window) + 2 for window in windows]):

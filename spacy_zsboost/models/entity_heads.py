@@ -4,18 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
+from spacy.tokens import Doc
 from torch import Tensor
-from torch.nn.functional import normalize
 
-from ..errors import ZsboostError
 from .embedder import Embedder
 from .encoder import Encoder
-from .lexicon import Lexicon
+from .lexicon import shipped_lexicon
 from .mention_head import MentionHead, with_phrase_parts, word_shapes
-from .runtime import Precision
+from .runtime import Precision, limit_threads_in_workers
 from .shared import shared
 from .span_head import SpanHead, span_features
-from .weights import read_facts, read_weights
+from .weights import ENTITY_HEADS, check_weights, read_weights
 from .windows import Window, is_break
 
 # The least probability, as a name, a term or a phrase, for a span to be typed at all.
@@ -40,9 +39,9 @@ class EntityHeads:
     ) -> None:
         self.encoder = shared(Encoder, encoder, precision)
         self.embedder = shared(Embedder, embedder)
-        facts, parts = read_facts(), read_weights(device)
-        _check("encoder", encoder, self.encoder.fingerprint, facts)
-        _check("embedder", embedder, self.embedder.fingerprint, facts)
+        parts = read_weights(ENTITY_HEADS, device)
+        check_weights("encoder", encoder, self.encoder.fingerprint)
+        check_weights("embedder", embedder, self.embedder.fingerprint)
         self.mention_head = MentionHead(parts["mention"]["project.weight"].shape[1])
         self.span_head = SpanHead(
             parts["span"]["project.weight"].shape[1], len(parts["span"]["to_state.bias"])
@@ -55,12 +54,13 @@ class EntityHeads:
         # The teacher's output layer is the encoder's own input embedding.
         self.word_weights = self.encoder.model.get_input_embeddings().weight[words["pieces"]]
         self.word_bias, self.log_prior = words["bias"], words["log_prior"]
-        self.lexicon = Lexicon(
-            facts["terms"],
-            normalize(words["meanings"]),
-            normalize(words["usages"]),
-            words["links"].long(),
-        )
+        self.lexicon = shipped_lexicon(device)
+
+    def begin_batch(self, docs: Sequence[Doc]) -> None:
+        """Share these Docs' vectors with the next component, and free those of earlier Docs."""
+        limit_threads_in_workers()
+        self.encoder.recent.keep_only(docs)
+        self.embedder.recent.keep_only(docs)
 
     @torch.no_grad()
     def read(self, windows: Sequence[Window], given: Sequence[list[Place]] | None) -> Reading:
@@ -71,8 +71,11 @@ class EntityHeads:
         else:
             places = list(given)
             kinds = vectors[0].new_ones(sum(map(len, places)), len(CANDIDATE_FLOORS))
+        return Reading(places, kinds, self.type_spans(vectors, places))
+
+    def type_spans(self, vectors: Sequence[Tensor], places: Sequence[Sequence[Place]]) -> Tensor:
         states = self.span_head(torch.cat(list(map(span_features, vectors, places))))
-        return Reading(places, kinds, type_log_probs(states, self.word_weights, self.word_bias))
+        return type_log_probs(states, self.word_weights, self.word_bias)
 
     def _find(
         self, windows: Sequence[Window], vectors: list[Tensor]
@@ -97,11 +100,3 @@ def type_log_probs(states: Tensor, word_weights: Tensor, word_bias: Tensor) -> T
 def _unbroken(window: Window, place: Place) -> bool:
     start, end = window.token_bounds(*place)
     return not any(map(is_break, window.words[0].doc[start:end]))
-
-
-def _check(role: str, name: str, fingerprint: str, facts: dict[str, dict[str, str]]) -> None:
-    if fingerprint != facts[role]["fingerprint"]:
-        raise ZsboostError(
-            f"The {role} '{name}' has other weights than {facts[role]['name']}, which the heads "
-            "were trained on. Give a copy of that model, or use zsboost.ClozeScorer.v1."
-        )

@@ -1,11 +1,13 @@
 """The type words that the span head chooses among, and how a wording maps onto them."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
+
+from .weights import ENTITY_HEADS, read_terms, read_weights
 
 FOCUS_TEMPERATURE = 0.025
 # A wording whose nearest word is further away than this cosine has no good word.
@@ -57,3 +59,10 @@ class Lexicon:
         synonyms = ((cosines - SYNONYM_COSINE) / SYNONYM_WIDTH).sigmoid()
         broader, narrower = self.links.T
         return Profile(focus, similar.scatter_reduce(0, narrower, synonyms[broader], "amax"))
+
+
+@cache
+def shipped_lexicon(device: torch.device) -> Lexicon:
+    words = read_weights(ENTITY_HEADS, device)["lexicon"]
+    meanings, usages = normalize(words["meanings"]), normalize(words["usages"])
+    return Lexicon(read_terms(), meanings, usages, words["links"].long())

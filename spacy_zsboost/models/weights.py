@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,11 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-SHIPPED = Path(__file__).with_name("shipped") / "entity_heads.safetensors"
+from ..errors import ZsboostError
+
+ENTITY_HEADS = Path(__file__).with_name("shipped") / "entity_heads.safetensors"
+PAIR_HEAD = ENTITY_HEADS.with_name("pair_head.safetensors")
+DOCUMENT_HEAD = ENTITY_HEADS.with_name("document_head.safetensors")
 _SCALE = ":scale"
 
 
@@ -22,11 +27,12 @@ def write_weights(path: Path, tensors: Mapping[str, Tensor], facts: Mapping[str,
             tensor = (tensor / stored[name + _SCALE]).round().to(torch.int8)
         stored[name] = tensor.contiguous()
     save_file(stored, path, {"facts": json.dumps(facts)})
+    path.chmod(0o644)
 
 
-def read_weights(device: torch.device) -> dict[str, dict[str, Tensor]]:
+def read_weights(path: Path, device: torch.device) -> dict[str, dict[str, Tensor]]:
     """The tensors of each part: "mention.output.bias" is ["mention"]["output.bias"]."""
-    stored = load_file(SHIPPED, device=str(device))
+    stored = load_file(path, device=str(device))
     parts: dict[str, dict[str, Tensor]] = {}
     for name, tensor in stored.items():
         if not name.endswith(_SCALE):
@@ -36,11 +42,21 @@ def read_weights(device: torch.device) -> dict[str, dict[str, Tensor]]:
     return parts
 
 
-def read_facts() -> dict[str, Any]:
-    """The lexicon's terms, and the names and fingerprints of the models that the heads fit."""
-    with safe_open(SHIPPED, "pt") as file:
+@cache
+def read_facts(path: Path) -> dict[str, Any]:
+    """What is not a tensor: words, and the names and fingerprints of models."""
+    with safe_open(path, "pt") as file:
         return json.loads(file.metadata()["facts"])
 
 
 def read_terms() -> list[str]:
-    return read_facts()["terms"]
+    return read_facts(ENTITY_HEADS)["terms"]
+
+
+def check_weights(role: str, name: str, fingerprint: str) -> None:
+    expected = read_facts(ENTITY_HEADS)[role]
+    if fingerprint != expected["fingerprint"]:
+        raise ZsboostError(
+            f"The {role} '{name}' has other weights than {expected['name']}, which the heads "
+            "were trained on. Give a copy of that model, or use zsboost.ClozeScorer.v1."
+        )

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
@@ -68,13 +68,13 @@ def cut_windows(doc: Doc, tokenizer: Any) -> list[Window]:
 
 
 def place_spans(
-    windows: Sequence[Window], spans: Sequence[tuple[int, int]]
-) -> list[dict[tuple[int, int], tuple[int, int]]]:
+    windows: Sequence[Window], spans: Iterable[tuple[int, ...]]
+) -> list[dict[tuple[int, ...], tuple[int, int]]]:
     """For each window, the token bounds of the spans that it owns, with their place in its words.
 
     A span that is longer than its window is judged by the words that the window has.
     """
-    placed: list[dict[tuple[int, int], tuple[int, int]]] = [{} for _ in windows]
+    placed: list[dict[tuple[int, ...], tuple[int, int]]] = [{} for _ in windows]
     core_starts = [window.words[window.core.start].i for window in windows]
     for start, end in spans if windows else ():
         owner = max(bisect_right(core_starts, (start + end - 1) // 2) - 1, 0)

@@ -1,6 +1,6 @@
 """The `zsboost_ner` component."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from spacy.language import Language
@@ -8,18 +8,10 @@ from spacy.scorer import get_ner_prf
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..boost.election import Election
 from ..boost.vote import Candidate, Elected, span_vote, vote_alone
 from ..errors import ZsboostError
-from ..labels_file import LabelsSource
-from ..schema import Label
-from ..scorers.protocol import Bounds, EntityScorer
-from ..scorers.registry import HEADS_SCORER
-from .stored_labels import LabelledPipe
-
-SPANS_KEY = "zsboost"
-# Enough to sort into well-filled encoder batches, and few enough for the first Doc to come soon.
-BATCH_TOKENS = 2000
+from ..scorers.protocol import Bounds
+from .base import COMMON_CONFIG, ZeroShotPipe
 
 Span.set_extension("zs_score", default=None, force=True)
 Span.set_extension("zs_votes", default=None, force=True)
@@ -34,13 +26,10 @@ class Prediction(NamedTuple):
     "zsboost_ner",
     assigns=["doc.ents", "doc.spans", "token.ent_iob", "token.ent_type"],
     default_config={
-        "labels": None,
-        "scorer": {"@misc": HEADS_SCORER},
-        "voters": 12,
-        "spans_key": SPANS_KEY,
+        **COMMON_CONFIG,
+        "spans_key": "zsboost",
         "overwrite": False,
         "candidates": None,
-        "labels_saved": False,
     },
     default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
 )
@@ -50,66 +39,23 @@ def make_ner(
     labels: Any,
     scorer: Any,
     voters: int,
+    mode: str,
+    nli_model: str,
+    labels_saved: bool,
     spans_key: str | None,
     overwrite: bool,
     candidates: str | None,
-    labels_saved: bool,
 ) -> "ZeroShotNER":
-    return ZeroShotNER(
-        nlp, name, labels, scorer, voters, spans_key, overwrite, candidates, labels_saved
-    )
+    ner = ZeroShotNER(nlp, name, labels, scorer, voters, mode, nli_model, labels_saved)
+    ner.spans_key, ner.overwrite, ner.candidates = spans_key, overwrite, candidates
+    return ner
 
 
-class ZeroShotNER(LabelledPipe):
-    def __init__(
-        self,
-        nlp: Language,
-        name: str,
-        labels: LabelsSource | None,
-        scorer: EntityScorer,
-        voters: int,
-        spans_key: str | None,
-        overwrite: bool,
-        candidates: str | None,
-        labels_saved: bool,
-    ) -> None:
-        if not isinstance(scorer, EntityScorer):
-            raise ZsboostError('scorer: expected one such as {"@misc": "zsboost.ClozeScorer.v1"}')
-        if voters < 1:
-            raise ZsboostError(f"voters: found {voters}; use 1 or more")
-        scorer.check_language(nlp.lang or "xx")
-        super().__init__(nlp, name, labels, labels_saved)
-        self.entity_scorer = scorer
-        self.voters = voters
-        self.spans_key = spans_key
-        self.overwrite = overwrite
-        self.candidates = candidates
-        self._election: tuple[dict[str, Label], Election] | None = None
-
-    @property
-    def election(self) -> Election:
-        """The voters for the current labels. The first use loads the models."""
-        if not self.definitions:
-            raise ZsboostError(
-                f"'{self.name}' has no labels. Add it with config={{'labels': [...]}}, "
-                "or call set_labels()."
-            )
-        if self._election is None or self._election[0] is not self.definitions:
-            election = Election(self.definitions, self.entity_scorer, self.voters)
-            self._election = (self.definitions, election)
-        return self._election[1]
-
-    def __call__(self, doc: Doc) -> Doc:
-        return next(self.pipe([doc]), doc)
-
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for docs in _batches(stream, batch_size):
-            try:
-                self.set_annotations(docs, self.predict(docs))
-            except Exception as error:
-                self.get_error_handler()(self.name, self, docs, error)
-            else:
-                yield from docs
+class ZeroShotNER(ZeroShotPipe):
+    task = "entities"
+    spans_key: str | None
+    overwrite: bool
+    candidates: str | None
 
     def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
         given = [self._given_bounds(doc) for doc in docs] if self.candidates else None
@@ -144,10 +90,6 @@ class ZeroShotNER(LabelledPipe):
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return get_ner_prf(examples)
 
-    def __getstate__(self) -> dict[str, Any]:
-        """A spawned worker loads its own models."""
-        return {**self.__dict__, "_election": None}
-
     def _decide(self, candidates: list[Candidate]) -> Prediction:
         rules = self.election.rules
         winners = span_vote(candidates, rules)
@@ -155,31 +97,18 @@ class ZeroShotNER(LabelledPipe):
         others = (vote_alone(span, rules) for span in candidates if span.bounds not in won)
         return Prediction(winners, list(filter(None, others)))
 
-    def _given_bounds(self, doc: Doc) -> list[Bounds]:
+    def _given_bounds(self, doc: Doc) -> dict[Bounds, None]:
         if self.candidates != "ents" and self.candidates not in doc.spans:
             raise ZsboostError(
                 f"candidates: the Doc has no span group '{self.candidates}'. Put the component "
                 f"that fills it before '{self.name}', or use 'ents'."
             )
         spans = doc.ents if self.candidates == "ents" else doc.spans[self.candidates]
-        return sorted({(span.start, span.end) for span in spans})
+        return dict.fromkeys(sorted((span.start, span.end) for span in spans))
 
 
 def _to_span(doc: Doc, elected: Elected) -> Span:
-    span = Span(doc, *elected.bounds, label=elected.label)
+    span = Span(doc, elected.bounds[0], elected.bounds[1], label=elected.label)
     span._.zs_score = elected.score
     span._.zs_votes = elected.votes
     return span
-
-
-def _batches(docs: Iterable[Doc], max_docs: int) -> Iterator[list[Doc]]:
-    batch: list[Doc] = []
-    tokens = 0
-    for doc in docs:
-        batch.append(doc)
-        tokens += len(doc)
-        if tokens >= BATCH_TOKENS or len(batch) >= max_docs:
-            yield batch
-            batch, tokens = [], 0
-    if batch:
-        yield batch

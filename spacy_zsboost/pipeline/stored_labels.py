@@ -6,25 +6,28 @@ The config format changes `$5`, fails on `${x}` and splits keys at `:`, `=` and 
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
 
 from ..errors import ZsboostError
-from ..labels_file import LabelsSource, entity_labels
-from ..schema import FORMAT_VERSION, Label, parse_labels
+from ..labels_file import LabelsSource, load_section
+from ..schema import FORMAT_VERSION, LabelsFile, parse_labels
+from ..scorers.protocol import Task
 
 FILE_NAME = "labels.json"
 
 
 class LabelledPipe(Pipe):
+    task: ClassVar[Task]
+
     def __init__(
         self, nlp: Language, name: str, labels: LabelsSource | None, labels_saved: bool
     ) -> None:
         self._name = name
         self._unscrubbed: Language | None = nlp
-        self.definitions: dict[str, Label] = entity_labels(labels) if labels else {}
+        self.stored = load_section(labels, self.task) if labels else LabelsFile()
         # A saved config has no labels, so any that come with one are from spacy.load(config=...).
         self._overridden = labels_saved and bool(labels)
 
@@ -41,18 +44,20 @@ class LabelledPipe(Pipe):
             self._unscrubbed = None
 
     @property
+    def definitions(self) -> dict[str, Any]:
+        return getattr(self.stored, self.task)
+
+    @property
     def labels(self) -> tuple[str, ...]:
         return tuple(self.definitions)
 
     def set_labels(self, labels: LabelsSource) -> None:
         """Replace the labels. The models stay loaded."""
-        self.definitions = entity_labels(labels)
+        self.stored = load_section(labels, self.task)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        entities = {
-            key: label.model_dump(exclude_defaults=True) for key, label in self.definitions.items()
-        }
-        return json.dumps({"version": FORMAT_VERSION, "entities": entities}, indent=2).encode()
+        stored = self.stored.model_dump(include={self.task, "multi_label"}, exclude_defaults=True)
+        return json.dumps({"version": FORMAT_VERSION, **stored}, indent=2).encode()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         return self._restore(data, f"the saved '{self.name}'")
@@ -71,6 +76,6 @@ class LabelledPipe(Pipe):
         except ValueError as error:
             raise ZsboostError(f"{origin} is damaged ({error}); save the pipeline again") from None
         if not self._overridden:
-            self.definitions = parse_labels(stored, origin).entities
+            self.stored = parse_labels(stored, origin)
         self._overridden = False
         return self

@@ -19,9 +19,9 @@ from ..models.runtime import limit_threads_in_workers
 from ..models.shared import shared
 from ..models.text import without_surrogates
 from ..models.windows import WINDOW_PIECES, cut_windows, place_spans
-from .phrases import rule_phrases
+from .items import find_items
 from .prompts import cloze_ids
-from .protocol import Bounds, Concept, KeywordPool, Panel, Scored
+from .protocol import Concept, Given, KeywordPool, Panel, Scored, Task
 
 FILLERS = 20
 # How much of a word's likelihood for an empty mention is taken away.
@@ -36,15 +36,18 @@ class ClozeScorer:
     model_name: str
     embedder_name: str
     templates: Sequence[str]
-    threshold: float = 0.2
 
     def __post_init__(self) -> None:
         for template in self.templates or [""]:
             if template.count("{mask}") != 1 or template.count("{mention}") != 1:
                 raise ZsboostError(f"The template {template!r} needs one {{mention}}, one {{mask}}")
 
-    def check_language(self, lang: str) -> None:
-        """The user chooses the model and the templates, and with them the language."""
+    def check(self, lang: str, task: Task) -> None:
+        if task != "entities":
+            raise ZsboostError(f"The cloze scorer scores entities only, not {task}.")
+
+    def threshold(self, task: Task) -> float:
+        return 0.2
 
     def propose_keywords(self, concept: Concept) -> KeywordPool:
         embed = shared(Embedder, self.embedder_name)
@@ -110,20 +113,16 @@ class _ClozeJudge:
             ]
         )
 
-    def __call__(
-        self, docs: Sequence[Doc], given: Sequence[Sequence[Bounds]] | None
-    ) -> Iterator[Scored]:
+    def __call__(self, docs: Sequence[Doc], given: Given | None) -> Iterator[Scored]:
         limit_threads_in_workers()
+        given = given or find_items(docs, "entities", self.tokenizer)
         for index, doc in enumerate(docs):
             windows = cut_windows(doc, self.tokenizer)
-            placed = place_spans(windows, given[index] if given else [])
-            for window, spans in zip(windows, placed, strict=True):
-                phrases = (span for span in rule_phrases(window.words) if window.owns(*span))
-                bounds = list(spans) if given else [window.token_bounds(*s) for s in phrases]
-                if bounds:
-                    rows = [self._score(window.ids, doc[start:end].text) for start, end in bounds]
-                    scores = torch.stack(rows).cpu().numpy()
-                    yield Scored([index] * len(bounds), bounds, scores, scores)
+            for window, spans in zip(windows, place_spans(windows, given[index]), strict=True):
+                if spans:
+                    rows = [self._score(window.ids, doc[start:end].text) for start, end in spans]
+                    logits = torch.stack(rows).logit(eps=1e-6).cpu().numpy()
+                    yield Scored([index] * len(spans), list(spans), logits, logits)
 
     def _score(self, context: Sequence[int], mention: str) -> Tensor:
         fillers = self.scorer.fill(context, mention)

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 import torch
 from spacy.lang.en import English
+from spacy.tokens import Doc
 from torch import Tensor
 from torch.nn.functional import normalize
 
@@ -13,7 +14,7 @@ from ..models.entity_heads import EntityHeads
 from ..models.lexicon import FOCUS_TEMPERATURE, Profile
 from ..models.text import without_surrogates
 from ..models.windows import cut_windows
-from .protocol import Concept
+from .protocol import EMPTY_WORD, Concept
 
 # A name with a lower cosine to all of its descriptions and keywords gives way to them.
 NAME_TRUST = 0.2
@@ -25,10 +26,6 @@ DESCRIPTION_FORCE = 0.5
 EXAMPLE_WORDS = 5
 EXAMPLE_PRIOR_WEIGHT = 0.2
 
-# Words of a name that do not say what is meant, as in "restaurant name", "T1" and "class b".
-_EMPTY_WORD = re.compile(
-    r"(name|type|entity|mention|term|label|class|category|tag|thing|item|target)s?|.?\d*"
-)
 _ALTERNATIVES = re.compile(r",? (?:or|and) |, ")
 _AFTER_HEAD = re.compile(r" (?:of|for|in|on|at|to|with|that|who) .*")
 
@@ -54,7 +51,7 @@ def merge(profiles: Sequence[Profile]) -> Profile:
 
 
 def _name_is_informative(concept: Concept, heads: EntityHeads) -> bool:
-    if all(map(_EMPTY_WORD.fullmatch, concept.name.lower().split())):
+    if concept.name_is_a_code:
         return False
     name = _meaning(concept.name, heads)
     said = (*concept.descriptions, *concept.keywords)
@@ -72,7 +69,7 @@ def _from_name(name: str, heads: EntityHeads) -> Profile:
     """The word nearest to "programming language" is "programming", but it is a language."""
     profile = heads.lexicon.profile(_meaning(name, heads))
     noun = _AFTER_HEAD.sub("", name.lower()).rpartition(" ")[2]
-    if noun == name.lower() or _EMPTY_WORD.fullmatch(noun) or noun not in heads.lexicon.index:
+    if noun == name.lower() or EMPTY_WORD.fullmatch(noun) or noun not in heads.lexicon.index:
         return profile
     head = heads.lexicon.profile(_meaning(noun, heads))
     return Profile(
@@ -102,10 +99,13 @@ def _from_examples(examples: Sequence[str], heads: EntityHeads) -> Profile:
 
 def _read(opening: str, text: str, heads: EntityHeads) -> Tensor:
     """The span head's log-probabilities for a text, as the end of a neutral sentence."""
-    words = " ".join(without_surrogates(text).split()).rstrip(".")
-    window = cut_windows(_english().make_doc(f"{opening} {words} ."), heads.encoder.tokenizer)[0]
+    window = cut_windows(english(f"{opening} {text.rstrip('.')} ."), heads.encoder.tokenizer)[0]
     start = len(opening.split())
     return heads.read([window], [[(start, max(len(window.words) - 1, start + 1))]]).types[0]
+
+
+def english(text: str) -> Doc:
+    return _english().make_doc(" ".join(without_surrogates(text).split()))
 
 
 @cache

@@ -5,9 +5,10 @@ from typing import Literal
 from spacy.util import registry
 
 from .prompts import TEMPLATES
-from .protocol import EntityScorer
+from .protocol import Scorer
 
 HEADS_SCORER = "zsboost.HeadsScorer.v1"
+NLI_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 ENCODER = "FacebookAI/roberta-base"
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -17,7 +18,7 @@ def make_heads_scorer(
     encoder: str = ENCODER,
     embedder: str = EMBEDDER,
     precision: Literal["auto", "fp32", "bf16"] = "auto",
-) -> EntityScorer:
+) -> Scorer:
     from .heads import HeadsScorer
 
     return HeadsScorer(encoder, embedder, precision)
@@ -26,7 +27,25 @@ def make_heads_scorer(
 @registry.misc("zsboost.ClozeScorer.v1")
 def make_cloze_scorer(
     model: str = ENCODER, embedder: str = EMBEDDER, templates: list[str] | None = None
-) -> EntityScorer:
+) -> Scorer:
     from .cloze import ClozeScorer
 
     return ClozeScorer(model, embedder, TEMPLATES if templates is None else templates)
+
+
+@registry.misc("zsboost.EntailmentScorer.v1")
+def make_entailment_scorer(model: str = NLI_MODEL, embedder: str = EMBEDDER) -> Scorer:
+    from .entailment import EntailmentScorer
+
+    return EntailmentScorer(embedder, model)
+
+
+@registry.misc("zsboost.CausalScorer.v1")
+def make_causal_scorer(
+    model: str = "openai-community/gpt2",
+    prompt: str = "{text}\nThis text is about",
+    embedder: str = EMBEDDER,
+) -> Scorer:
+    from .causal import CausalScorer
+
+    return CausalScorer(embedder, model, prompt)

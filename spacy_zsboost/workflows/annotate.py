@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import tee
 from pathlib import Path
 from typing import Any, TextIO
@@ -9,10 +10,11 @@ from typing import Any, TextIO
 from spacy.language import Language
 
 from ..corpus.readers import read_rows
-from ..corpus.rows import annotated_row, char_spans, check_length, doc_with_spans
+from ..corpus.rows import check_row, to_doc
+from ..corpus.tasks import annotated_row
 from ..errors import ZsboostError
 from ..labels_file import LabelsSource
-from .load import load_pipeline
+from .load import load_pipeline, pipes_that_assign
 from .progress import Progress, with_progress
 
 
@@ -29,17 +31,17 @@ def annotate(
     check_output(output, corpus, overwrite)
     rows = annotate_rows(labels, corpus, progress=progress)
     # The output appears only when it is whole, so a failed run replaces nothing.
-    partial = output.with_name(output.name + ".partial")
+    unfinished = output.with_name(output.name + ".partial")
     try:
         output.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        with unfinished.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
             count = write_rows(rows, file)
-        partial.replace(output)
+        unfinished.replace(output)
     except OSError as error:
         raise ZsboostError(f"{output}: cannot write ({error.strerror})") from None
     finally:
-        if partial.is_file() and not partial.stat().st_size:
-            partial.unlink()
+        if unfinished.is_file() and not unfinished.stat().st_size:
+            unfinished.unlink()
     return count
 
 
@@ -49,9 +51,10 @@ def annotate_rows(
     """The annotated rows, as a stream. The whole corpus is checked before the first is made."""
     nlp = load_pipeline(labels)
     total = check_corpus(nlp, Path(corpus))
+    with_relations = bool(pipes_that_assign(nlp, "doc._.zs_relations"))
     rows, rows_again = tee(read_rows(Path(corpus)))
-    docs = nlp.pipe(doc_with_spans(nlp, row) for row in rows)
-    annotated = map(annotated_row, rows_again, docs)
+    docs = nlp.pipe(to_doc(nlp, row) for row in rows)
+    annotated = map(partial(annotated_row, with_relations=with_relations), rows_again, docs)
     return with_progress(annotated, total, progress)
 
 
@@ -61,8 +64,7 @@ def check_corpus(nlp: Language, corpus: Path) -> int:
         raise ZsboostError(f"{corpus}: a pipe cannot be read twice; save it to a file")
     count = 0
     for row in read_rows(corpus):
-        check_length(nlp, row)
-        char_spans(row)
+        check_row(nlp, row)
         count += 1
     return count
 

@@ -1,50 +1,62 @@
 """Make a pipeline from whatever a user gives as labels."""
 
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
 
+from ..corpus.rows import GIVEN_SPANS
 from ..errors import ZsboostError
 from ..labels_file import LabelsSource, read_labels
 from ..scorers.registry import HEADS_SCORER
 
+FACTORIES = {"entities": "zsboost_ner", "relations": "zsboost_rel", "categories": "zsboost_textcat"}
+
 
 def load_pipeline(
-    labels: LabelsSource | Language, *, encoder: str | None = None, embedder: str | None = None
+    labels: LabelsSource | Language,
+    *,
+    mode: str | None = None,
+    encoder: str | None = None,
+    embedder: str | None = None,
+    nli_model: str | None = None,
 ) -> Language:
-    """`labels` is a list, a mapping, a labels file, a saved pipeline's folder or a pipeline.
-
-    `encoder` and `embedder` are folders that hold copies of the default scorer's models.
-    """
+    """`labels` is a labels file, a saved pipeline's folder, a pipeline, or entity labels as a
+    list or a mapping. The other arguments, where given, override the components' settings."""
     if isinstance(labels, Language):
         return labels
+    settings = {key: value for key, value in [("mode", mode), ("nli_model", nli_model)] if value}
     folders = {key: path for key, path in [("encoder", encoder), ("embedder", embedder)] if path}
-    if isinstance(labels, str | Path) and Path(labels).is_dir():
-        return _load_saved(Path(labels), folders)
+    sections = ["entities"]
     if isinstance(labels, str | Path):
+        if Path(labels).is_dir():
+            return _load_saved(Path(labels), settings, folders)
         file = read_labels(Path(labels))
-        for section in ("relations", "categories"):
-            if getattr(file, section):
-                raise ZsboostError(
-                    f"{labels}: {section}: this release finds entities only; remove the section"
-                )
+        sections = [section for section in FACTORIES if getattr(file, section)] or sections
     nlp = spacy.blank("en")
-    ner = nlp.add_pipe("zsboost_ner", config={"scorer": {"@misc": HEADS_SCORER, **folders}})
-    ner.set_labels(labels)  # type: ignore[attr-defined]
+    for section in sections:
+        config: dict[str, Any] = {**settings, "scorer": {"@misc": HEADS_SCORER, **folders}}
+        if section == "relations":
+            config["spans_key"] = GIVEN_SPANS
+        nlp.add_pipe(FACTORIES[section], config=config).set_labels(labels)  # type: ignore[attr-defined]
     return nlp
 
 
-def _load_saved(folder: Path, model_folders: dict[str, str]) -> Language:
+def pipes_that_assign(nlp: Language, attribute: str) -> list[Any]:
+    return [pipe for name, pipe in nlp.pipeline if attribute in nlp.get_pipe_meta(name).assigns]
+
+
+def _load_saved(folder: Path, settings: dict[str, str], model_folders: dict[str, str]) -> Language:
     if not (folder / "config.cfg").is_file():
         raise ZsboostError(
             f"{folder}: this folder has no config.cfg; give a labels file or a saved pipeline"
         )
-    components = spacy.util.load_config(folder / "config.cfg")["components"]
-    overrides = {
-        f"components.{name}.scorer.{key}": path
-        for name, component in components.items()
-        if (component.get("scorer") or {}).get("@misc") == HEADS_SCORER
-        for key, path in model_folders.items()
-    }
+    overrides = {}
+    for name, component in spacy.util.load_config(folder / "config.cfg")["components"].items():
+        if component.get("factory") in FACTORIES.values():
+            own = dict(settings)
+            if component["scorer"]["@misc"] == HEADS_SCORER:
+                own |= {f"scorer.{key}": path for key, path in model_folders.items()}
+            overrides |= {f"components.{name}.{key}": value for key, value in own.items()}
     return spacy.load(folder, config=overrides)

@@ -1,0 +1,130 @@
+"""The `zsboost_rel` component."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from spacy.language import Language
+from spacy.scorer import PRFScore
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+
+from ..boost.vote import Elected, majority_vote
+from ..errors import ZsboostError
+from ..scorers.protocol import Bounds
+from .base import COMMON_CONFIG, ZeroShotPipe
+from .relations import Relation, get_relations, set_relations
+
+
+@Language.factory(
+    "zsboost_rel",
+    assigns=["doc._.zs_relations"],
+    default_config={**COMMON_CONFIG, "max_distance": 40, "spans_key": None},
+    default_score_weights={"rel_f": 1.0, "rel_p": 0.0, "rel_r": 0.0, "rel_per_type": None},
+)
+def make_rel(
+    nlp: Language,
+    name: str,
+    labels: Any,
+    scorer: Any,
+    voters: int,
+    mode: str,
+    nli_model: str,
+    labels_saved: bool,
+    max_distance: int,
+    spans_key: str | None,
+) -> "ZeroShotRelations":
+    if max_distance < 0:
+        raise ZsboostError(f"max_distance: found {max_distance}; use 0 or more tokens")
+    rel = ZeroShotRelations(nlp, name, labels, scorer, voters, mode, nli_model, labels_saved)
+    rel.max_distance, rel.spans_key = max_distance, spans_key
+    return rel
+
+
+class ZeroShotRelations(ZeroShotPipe):
+    task = "relations"
+    max_distance: int
+    spans_key: str | None
+
+    def predict(self, docs: Sequence[Doc]) -> list[list[Relation]]:
+        election = self.election
+        definitions = [self.definitions[key] for key in election.keys]
+
+        @cache
+        def labels_for(head: str, child: str) -> list[int]:
+            return [row for row, label in enumerate(definitions) if label.takes(head, child)]
+
+        arguments = [self._arguments(doc) for doc in docs]
+        given = [
+            {
+                (head.start, head.end, child.start, child.end): labels
+                for head, child in self._pairs(doc, spans)
+                if (labels := labels_for(head.label_, child.label_))
+            }
+            for doc, spans in zip(docs, arguments, strict=True)
+        ]
+        return [
+            self._one_direction((majority_vote(pair, election.rules) for pair in pairs), spans)
+            for pairs, spans in zip(election.candidates(docs, given), arguments, strict=True)
+        ]
+
+    def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[list[Relation]]) -> None:
+        for doc, relations in zip(docs, predictions, strict=True):
+            set_relations(doc, [*get_relations(doc), *relations])
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        per_label: dict[str, PRFScore] = defaultdict(PRFScore)
+        for example in examples:
+            found, gold = map(self._triples, (example.predicted, example.reference))
+            for label in {*found, *gold}:
+                per_label[label].score_set(found[label], gold[label])
+        total = sum(per_label.values(), PRFScore())
+        scores = {f"rel_{name}": value for name, value in total.to_dict().items()}
+        return {**scores, "rel_per_type": {key: s.to_dict() for key, s in per_label.items()}}
+
+    def identity(self, label: str, arguments: Sequence[Bounds]) -> tuple[Bounds, ...]:
+        """Equal for two relations of this label if they say the same."""
+        is_symmetric = label in self.definitions and self.definitions[label].symmetric
+        return tuple(sorted(arguments) if is_symmetric else arguments)
+
+    def _triples(self, doc: Doc) -> dict[str, set[tuple[Bounds, ...]]]:
+        triples = defaultdict(set)
+        for head, child, label, _ in get_relations(doc):
+            offsets = [(span.start_char, span.end_char) for span in (head, child)]
+            triples[label].add(self.identity(label, offsets))
+        return triples
+
+    def _arguments(self, doc: Doc) -> dict[Bounds, Span]:
+        spans = [*doc.spans.get(self.spans_key, []), *doc.ents]
+        return {(span.start, span.end): span for span in spans if span.text.strip()}
+
+    def _pairs(self, doc: Doc, arguments: dict[Bounds, Span]) -> Iterator[tuple[Span, Span]]:
+        """Both orders of the spans that are near, apart, and not yet related."""
+        related = {_unordered(r.head, r.child) for r in get_relations(doc)}
+        spans = [arguments[bounds] for bounds in sorted(arguments)]
+        for row, first in enumerate(spans):
+            for later in range(row + 1, len(spans)):
+                second = spans[later]
+                if second.start - first.end > self.max_distance:
+                    break
+                if second.start >= first.end and _unordered(first, second) not in related:
+                    yield first, second
+                    yield second, first
+
+    def _one_direction(
+        self, winners: Iterable[Elected | None], arguments: dict[Bounds, Span]
+    ) -> list[Relation]:
+        """Where a label wins both orders of a pair, the stronger one stands."""
+        best: dict[tuple[object, str], Relation] = {}
+        for winner in sorted(filter(None, winners), key=lambda w: (-w.score, w.bounds)):
+            head, child = arguments[winner.bounds[:2]], arguments[winner.bounds[2:]]
+            if self.definitions[winner.label].symmetric and child.start < head.start:
+                head, child = child, head
+            relation = Relation(head, child, winner.label, winner.score)
+            best.setdefault((_unordered(head, child), winner.label), relation)
+        return sorted(best.values(), key=lambda r: (r.head.start, r.child.start, r.label))
+
+
+def _unordered(one: Span, other: Span) -> frozenset[Bounds]:
+    return frozenset((span.start, span.end) for span in (one, other))
