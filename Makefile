@@ -20,7 +20,11 @@ lint: .venv/installed-dev
 # DATA is the folder of evaluation sets that docs/benchmarks.md describes.
 benchmark: .venv/installed .venv-gliner/installed
 	$(BIN)/python -m benchmarks.accuracy $(DATA)
+	$(BIN)/python -m benchmarks.relations $(DATA) fewrel conll04 conll04-end-to-end crossre
+	$(BIN)/python -m benchmarks.relations $(DATA) fewrel conll04 conll04-end-to-end conll04-untyped --mode accurate
+	$(BIN)/python -m benchmarks.categories $(DATA)
 	$(BIN)/python -m benchmarks.speed $(DATA) .venv-gliner/bin/python
+	$(BIN)/python -m benchmarks.speed_beside_nli $(DATA)
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

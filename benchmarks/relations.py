@@ -65,7 +65,9 @@ def main(
         print(f"CoNLL04, neighbours by type: micro F1 {baseline:.1f}")
         show("CoNLL04, gold entities", "conll04", {"relations": typed})
     if "conll04-untyped" in runs:
-        untyped = {key: label | {"head": [], "child": []} for key, label in typed.items()}
+        untyped: dict[str, Any] = {
+            key: label | {"head": [], "child": []} for key, label in typed.items()
+        }
         show("CoNLL04, gold entities, no types", "conll04", {"relations": untyped})
     if "conll04-end-to-end" in runs:
         labels = {"entities": label_names(data, "conll04"), "relations": typed}

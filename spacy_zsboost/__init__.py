@@ -1,1 +1,1 @@
-"""Zero-shot entities for spaCy. The components register through entry points."""
+"""Zero-shot annotation for spaCy. The components register through entry points."""

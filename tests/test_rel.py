@@ -1,6 +1,6 @@
 import pytest
 import spacy
-from conftest import LABELS, RELATED_TEXT, RELATIONS, SMALL_NLI, TRIPLES, make_pipeline, triples
+from conftest import LABELS, RELATED_TEXT, RELATIONS, TRIPLES, make_pipeline, triples
 from spacy.tokens import Doc, DocBin
 from spacy.training import Corpus
 from spacy.vocab import Vocab
@@ -10,8 +10,8 @@ from spacy_zsboost.pipeline.relations import Relation
 
 SETTINGS = {
     "fast": {},
-    "accurate": {"mode": "accurate", "nli_model": SMALL_NLI},
-    "entailment": {"scorer": {"@misc": "zsboost.EntailmentScorer.v1", "model": SMALL_NLI}},
+    "accurate": {"mode": "accurate"},
+    "entailment": {"scorer": {"@misc": "zsboost.EntailmentScorer.v1"}},
 }
 any_scorer = pytest.mark.parametrize("settings", SETTINGS.values(), ids=SETTINGS)
 
@@ -47,7 +47,7 @@ def test_no_relation_wins_when_the_text_states_none(settings):
     nlp = with_ruler(RELATIONS, settings, PERSON=["Anna"], COMPANY=["Nokia"])
     assert triples(nlp("Anna works for Nokia.")) == [("Anna", "WORKS_FOR", "Nokia")]
     assert triples(nlp("Anna likes soup. Nokia sells phones.")) == []
-    # The small NLI model, unlike the heads, understands a denial but guesses about bystanders.
+    # Only an NLI model understands a denial.
     unrelated = (
         "Anna never worked for Nokia." if settings else "Anna slept as shares of Nokia fell."
     )

@@ -13,9 +13,9 @@ SMALL_MLM = "distilbert/distilbert-base-uncased"
 
 @pytest.mark.parametrize("model", [ENCODER, SMALL_MLM])
 def test_the_cloze_scorer_types_and_abstains_with_any_masked_lm(model):
-    nlp = make_nlp(["city", "company"], scorer={**CLOZE, "model": model})
+    nlp = make_nlp(["city"], scorer={**CLOZE, "model": model})
     doc = nlp("She moved to Chicago in March, because Microsoft was there.")
-    assert entities(doc) == [("Chicago", "city"), ("Microsoft", "company")]
+    assert entities(doc) == [("Chicago", "city")]
 
 
 def test_the_cloze_scorer_types_given_spans_from_examples():

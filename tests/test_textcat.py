@@ -6,7 +6,6 @@ from conftest import (
     LABELS,
     RELATED_TEXT,
     RELATIONS,
-    SMALL_NLI,
     TEXT,
     entities,
     make_nlp,
@@ -20,11 +19,11 @@ from spacy_zsboost.models.nli import NLIModel
 TOPICS = ["sports", "politics", "cooking"]
 SPORT = "The striker scored twice as the football team won the league final."
 COOKING = "Simmer the sauce with garlic and serve it over fresh pasta."
-ENTAILMENT = {"@misc": "zsboost.EntailmentScorer.v1", "model": SMALL_NLI}
+ENTAILMENT = {"@misc": "zsboost.EntailmentScorer.v1"}
 CAUSAL = {"@misc": "zsboost.CausalScorer.v1", "model": "distilbert/distilgpt2"}
 SETTINGS = {
     "fast": {},
-    "accurate": {"mode": "accurate", "nli_model": SMALL_NLI},
+    "accurate": {"mode": "accurate"},
     "entailment": {"scorer": ENTAILMENT},
     "causal": {"scorer": CAUSAL},
 }

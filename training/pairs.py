@@ -61,8 +61,8 @@ def main(data: Path, cache_folder: Path, output: Path, epochs: int = 5) -> None:
 
     def loss_of(batch: list[int]) -> Tensor:
         chosen = PairFeatures(*(values[batch] for values in features))
-        noisy = [dropout(values, 0.2) for values in chosen[:3]]
-        related, learnt, _ = head(PairFeatures(*noisy, chosen.layout, chosen.views))
+        noisy = {key: dropout(getattr(chosen, key), 0.2) for key in ("head", "child", "between")}
+        related, learnt, _ = head(chosen._replace(**noisy))
         linked, complete = classes[batch] >= 0, ~in_fewrel[batch]
         logits = learnt[linked] @ wordings[batch[0] % len(wordings)].T * 4 + log_counts
         # FewRel has related pairs only, so it says less about relatedness.
@@ -108,7 +108,8 @@ def _examples(
     }
     sentences = [s for s in read_sentences(cache_folder) if s.source in FOLDERS]
     sentences.sort(key=lambda sentence: len(sentence.doc))
-    features, found, in_fewrel = [], [], []
+    features, in_fewrel = [], []
+    found: list[str | None] = []
     for batch in minibatch(sentences, 24):
         windows = [cut_windows(sentence.doc, heads.encoder.tokenizer)[0] for sentence in batch]
         for sentence, meanings in zip(batch, heads.embedder.read_words(windows), strict=True):

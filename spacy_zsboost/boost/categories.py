@@ -20,7 +20,7 @@ def category_scores(
             passages[index].append((end - start, own))
     results = []
     for own in passages:
-        scores = np.zeros(len(election.keys))
+        scores: Floats = np.zeros(len(election.keys), np.float32)
         if own:
             lengths, values = map(np.array, zip(*own, strict=True))
             scores = _any_passage(values) if multi_label else _whole_text(values, lengths)

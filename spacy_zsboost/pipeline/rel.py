@@ -12,7 +12,7 @@ from spacy.training import Example
 
 from ..boost.vote import Elected, majority_vote
 from ..errors import ZsboostError
-from ..scorers.protocol import Bounds
+from ..scorers.protocol import Bounds, Given
 from .base import COMMON_CONFIG, ZeroShotPipe
 from .relations import Relation, get_relations, set_relations
 
@@ -56,7 +56,7 @@ class ZeroShotRelations(ZeroShotPipe):
             return [row for row, label in enumerate(definitions) if label.takes(head, child)]
 
         arguments = [self._arguments(doc) for doc in docs]
-        given = [
+        given: Given = [
             {
                 (head.start, head.end, child.start, child.end): labels
                 for head, child in self._pairs(doc, spans)

@@ -5,7 +5,7 @@ head's data in `Doc.from_docs` and `Span.as_doc`.
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 
@@ -41,7 +41,8 @@ def set_relations(doc: Doc, relations: Iterable[Relation]) -> None:
         head._.set(_LINKS, [*(head._.get(_LINKS) or ()), link])
 
 
-def _keys(doc: Doc) -> list[tuple[str, str, int, int]]:
+def _keys(doc: Doc) -> list[Any]:
+    """Each is ("._.", name, start_char, end_char)."""
     return [key for key in doc.user_data if isinstance(key, tuple) and key[:2] == ("._.", _LINKS)]
 
 

@@ -26,7 +26,7 @@ FIT_WEIGHTS = {
     "wordlike": -3.0,
 }
 # The log-odds that it holds, whatever the other labels, are this one.
-LOGIT_WEIGHTS = {"bias": -5.0, "meaning": 11.0, "mentions": 1.1, "opinion": 1.5, "wordlike": 2.0}
+LOGIT_WEIGHTS = {"bias": -5.0, "meaning": 10.0, "mentions": 1.2, "opinion": 2.0, "wordlike": 2.8}
 # Evidence from single words counts for a label as its nearest word's cosine rises through these.
 WORDLIKE = (0.6, 0.85)
 COMMON_WORDS = 3000

@@ -47,7 +47,7 @@ class ClozeScorer:
             raise ZsboostError(f"The cloze scorer scores entities only, not {task}.")
 
     def threshold(self, task: Task) -> float:
-        return 0.2
+        return 0.4
 
     def propose_keywords(self, concept: Concept) -> KeywordPool:
         embed = shared(Embedder, self.embedder_name)

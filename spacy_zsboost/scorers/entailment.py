@@ -35,7 +35,7 @@ class EntailmentScorer(LexiconKeywords):
     def _hypotheses(self, concept: Concept, chosen: Sequence[str | None]) -> list[tuple[str, ...]]:
         """Each voter's options. Where a voter has several, the best one counts."""
         if concept.task == "relations":
-            return [(template,) for template in concept.templates] or [relation_templates(concept)]
+            return relation_templates(concept)
         keywords = [*concept.keywords, *concept.examples]
         if concept.task == "categories" and not keywords:
             keywords = [word for word in chosen if word and word != concept.name][:SUCH_AS]

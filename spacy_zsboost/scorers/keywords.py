@@ -66,7 +66,8 @@ class LexiconKeywords:
         self.in_english = lang == "en"
 
     def threshold(self, task: Task) -> float:
-        return 0.5
+        # NLI models are strict about a type that the text leaves to common knowledge.
+        return 0.2 if task == "entities" else 0.5
 
     def propose_keywords(self, concept: Concept) -> KeywordPool:
         embedder = shared(Embedder, self.embedder)

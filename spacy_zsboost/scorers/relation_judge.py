@@ -55,8 +55,7 @@ class RelationJudge:
         # Each voter compares a pair with one template of each label, or with all that are guessed.
         prototypes = []
         for concept in panel.concepts:
-            options = [(t,) for t in concept.templates] or [relation_templates(concept)]
-            own = [self._prototype(templates) for templates in options]
+            own = [self._prototype(templates) for templates in relation_templates(concept)]
             prototypes += [own[voter % len(own)] for voter in range(panel.voters)]
         self.prototypes = [torch.stack(column) for column in zip(*prototypes, strict=True)]
 

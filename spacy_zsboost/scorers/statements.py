@@ -10,11 +10,14 @@ CONTEXT_TOKENS = 40
 _PREPOSITIONS = {"about", "as", "at", "by", "for", "from", "in", "into", "of", "on", "to", "with"}
 
 
-def relation_templates(concept: Concept) -> tuple[str, ...]:
-    """The user's templates or, without any, those that the name might fit."""
+def relation_templates(concept: Concept) -> list[tuple[str, ...]]:
+    """What the voters share out: each of the user's templates, or else one group of guesses."""
     if concept.templates:
-        return concept.templates
-    name = concept.name
+        return [(template,) for template in concept.templates]
+    return [_guess_templates(concept.name)]
+
+
+def _guess_templates(name: str) -> tuple[str, ...]:
     words = name.lower().split()
     if words[0].endswith("s") or words[0] in ("can", "have"):  # "causes", "works for", "is in"
         return (f"{{head}} {name} {{child}}.",)

@@ -52,7 +52,7 @@ def _load_saved(folder: Path, settings: dict[str, str], model_folders: dict[str,
         raise ZsboostError(
             f"{folder}: this folder has no config.cfg; give a labels file or a saved pipeline"
         )
-    overrides = {}
+    overrides: dict[str, str] = {}
     for name, component in spacy.util.load_config(folder / "config.cfg")["components"].items():
         if component.get("factory") in FACTORIES.values():
             own = dict(settings)
