@@ -121,6 +121,12 @@ def test_relations_alone_classify_given_and_nested_spans(zsboost, tmp_path):
     assert evaluate("rel.json", "gold.jsonl").sections["relations"].micro.fscore == pytest.approx(1)
 
 
+def test_a_relation_without_possible_arguments_is_refused(zsboost, tmp_path):
+    (tmp_path / "l.yml").write_text("entities: [PERSON]\nrelations:\n  OWNS: {child: [SHIP]}")
+    write_rows(tmp_path / "in.jsonl", {"text": TEXT})
+    assert "relations.OWNS: nothing can be" in zsboost("annotate l.yml in.jsonl", 1).err
+
+
 def test_the_demo_shows_entities_a_relation_and_a_category(zsboost):
     examples = ROOT / "examples"
     shown = zsboost(f"annotate {examples / 'labels.yml'} {examples / 'corpus.jsonl'}").out

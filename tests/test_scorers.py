@@ -52,6 +52,12 @@ def test_a_missing_model_is_named_with_the_way_to_a_local_folder(tmp_path):
         make_nlp(scorer={**EXACT_SCORER, "encoder": str(tmp_path / "no-such-model")})(TEXT)
 
 
+def test_a_folder_without_a_vocabulary_is_refused(tmp_path):
+    AutoModel.from_pretrained(EMBEDDER).save_pretrained(tmp_path)
+    with pytest.raises(ZsboostError, match="Cannot load the model"):
+        make_nlp(scorer={**EXACT_SCORER, "embedder": str(tmp_path)})(TEXT)
+
+
 def test_the_prepared_model_agrees_with_the_plain_one():
     inputs = AutoTokenizer.from_pretrained(EMBEDDER)(TEXT, return_tensors="pt")
     plain = AutoModel.from_pretrained(EMBEDDER)(**inputs).last_hidden_state[0].mean(dim=0)

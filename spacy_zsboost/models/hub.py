@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import torch
@@ -16,7 +16,15 @@ Loaded = TypeVar("Loaded")
 
 def load_tokenizer(name: str) -> Any:
     # split_special_tokens keeps a literal "<mask>" in a user's text as text.
-    return _load(transformers.AutoTokenizer.from_pretrained, name, split_special_tokens=True)
+    return _load(_whole_tokenizer, name, split_special_tokens=True)
+
+
+def _whole_tokenizer(name: str, **settings: Any) -> Any:
+    """Given a model's config without its vocabulary, transformers makes an empty tokenizer."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name, **settings)
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise OSError("its tokenizer files are missing")
+    return tokenizer
 
 
 def load_model(auto_class: Any, name: str, **settings: Any) -> Any:
@@ -35,30 +43,29 @@ def fingerprint(model: torch.nn.Module) -> str:
 
 def _load(from_pretrained: Callable[..., Loaded], name: str, **settings: Any) -> Loaded:
     settings["trust_remote_code"] = False
+    # A cached model needs no network, so it starts quickly and works offline.
+    with suppress(Exception), _quiet(progress_bars=False):
+        return from_pretrained(name, local_files_only=True, **settings)
     try:
-        # A cached model needs no network, so it starts quickly and works offline.
-        with _quiet():
-            return from_pretrained(name, local_files_only=True, **settings)
-    except Exception:
-        pass
-    try:
-        return from_pretrained(name, **settings)
+        with _quiet(progress_bars=True):
+            return from_pretrained(name, **settings)
     except Exception as error:
         reason = str(error).strip().partition("\n")[0]
         raise ZsboostError(
             f"Cannot load the model '{name}' ({reason}). To work without the hub, run "
             f"`hf download {name} --local-dir FOLDER` where the hub can be reached, and give "
-            "that folder in place of the name: in the scorer's settings, or with --encoder and "
-            "--embedder on the command line."
+            "that folder in place of the name: in the scorer's settings, or with --encoder, "
+            "--embedder or --nli-model on the command line."
         ) from error
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
+def _quiet(progress_bars: bool) -> Iterator[None]:
     """Hide the report on unused weights: the upper layers are left out on purpose."""
     verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()
-    logging.disable_progress_bar()
+    if not progress_bars:
+        logging.disable_progress_bar()
     try:
         yield
     finally:

@@ -62,11 +62,27 @@ def check_corpus(nlp: Language, corpus: Path) -> int:
     """Count the rows, so that a bad one is found now and not after hours of work."""
     if corpus.exists() and not (corpus.is_file() or corpus.is_dir()):
         raise ZsboostError(f"{corpus}: a pipe cannot be read twice; save it to a file")
-    count = 0
+    count, has_spans = 0, False
     for row in read_rows(corpus):
         check_row(nlp, row)
         count += 1
+        has_spans |= bool(row.data.get("spans"))
+    if count and not has_spans:
+        _check_arguments(nlp, corpus)
     return count
+
+
+def _check_arguments(nlp: Language, corpus: Path) -> None:
+    """With no spans in the corpus, each relation's arguments must be among our entities."""
+    finders = pipes_that_assign(nlp, "doc.ents")
+    found = [label for pipe in finders for label in getattr(pipe, "labels", ())]
+    for pipe in pipes_that_assign(nlp, "doc._.zs_relations"):
+        for key, relation in pipe.definitions.items():
+            if not any(relation.takes(head, child) for head in found for child in found):
+                raise ZsboostError(
+                    f"relations.{key}: nothing can be its arguments, because {corpus} has no spans "
+                    f"and the entity labels are {found}; add its head and child under entities"
+                )
 
 
 def check_output(output: Path, corpus: Path, overwrite: bool) -> None:
