@@ -84,9 +84,16 @@ class ZeroShotPipe(LabelledPipe):
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Any]) -> None:
         raise NotImplementedError
 
-    def __getstate__(self) -> dict[str, Any]:
-        """A spawned worker loads its own models."""
-        return {**self.__dict__, "_election": None}
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A spawned worker loads its own models. spaCy's Pipe would ignore __getstate__."""
+        return _blank, (type(self),), {**self.__dict__, "_election": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+
+
+def _blank(kind: type[ZeroShotPipe]) -> ZeroShotPipe:
+    return kind.__new__(kind)
 
 
 def _batches(docs: Iterable[Doc], max_docs: int) -> Iterator[list[Doc]]:
