@@ -31,7 +31,7 @@ commands:
 
   - name: spans
     help: Train the span head
-    script: ["python -m training.spans ${vars.cache}"]
+    script: ["python -m training.spans ${vars.cache} ${vars.wordnet}"]
 
   - name: export
     help: Write the entity heads into the package

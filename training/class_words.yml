@@ -171,3 +171,5 @@ slurp_slots:
   person: person
   place_name: location
   time: time hour
+wordnet:
+  proper_adjective: nationality language ethnicity religion culture cuisine

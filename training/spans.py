@@ -13,20 +13,26 @@ from spacy_zsboost.models.entity_heads import type_log_probs
 from spacy_zsboost.models.lexicon import Lexicon
 from spacy_zsboost.models.span_head import SpanHead, span_features
 
-from .features import read_sentences
+from .features import Sentence, read_sentences
 from .loop import fit, fold_scaling
+from .wordnet import proper_adjectives
 
 RIDGE = 5000.0
 LOSS_WORDS = 3000  # the commonest; the others are kept in line by the error of the state
 CLASS_WEIGHT = 1.0
 # The projection is trained at this multiple of its size, so that Adam moves it slowly.
 PROJECTION_SCALE = 30.0
+ADJECTIVE = ("wordnet", "proper_adjective")
+# The sets mark "Libyan" as a place, a person or not at all. These classes know better.
+OF_ADJECTIVES = ("other_language", "organization_religion", "P407:child", "P140:child", "cuisine")
 
 
 class Mentions:
     """The mentions that the teacher typed, or whose class is known, or both."""
 
-    def __init__(self, cache_folder: Path, classes: list[tuple[str, str]]) -> None:
+    def __init__(
+        self, cache_folder: Path, classes: list[tuple[str, str]], adjectives: set[str]
+    ) -> None:
         features, states, class_rows = [], [], []
         rows = {key: row for row, key in enumerate(classes, start=1)}
         for sentence in read_sentences(cache_folder):
@@ -35,6 +41,7 @@ class Mentions:
                 for span in sentence.spans
                 if (sentence.source, span["label"]) in rows
             }
+            known |= dict.fromkeys(_lone_adjectives(sentence, adjectives), rows[ADJECTIVE])
             spans = sorted({*known, *sentence.mask_states})
             features.append(span_features(sentence.vectors.float(), spans))
             states += [sentence.mask_states.get(span) for span in spans]
@@ -47,13 +54,23 @@ class Mentions:
         self.states[self.taught] = taught_states.float().mean(dim=1)
 
 
-def main(cache_folder: Path, epochs: int = 5) -> None:
+def _lone_adjectives(sentence: Sentence, adjectives: set[str]) -> list[tuple[int, int]]:
+    spoken_for = {
+        index
+        for span in sentence.spans
+        if span["label"] in OF_ADJECTIVES or span["end"] - span["start"] > 1
+        for index in range(span["start"], span["end"])
+    }
+    return [(w.i, w.i + 1) for w in sentence.doc if w.text in adjectives and w.i not in spoken_for]
+
+
+def main(cache_folder: Path, wordnet_folder: Path, epochs: int = 5) -> None:
     torch.manual_seed(0)
     words = load_file(cache_folder / "lexicon.safetensors")
     weight, bias = words["teacher_weight"], words["teacher_bias"]
     table = srsly.read_yaml(Path(__file__).with_name("class_words.yml"))
     classes = [(source, label) for source in table for label in table[source]]
-    mentions = Mentions(cache_folder, classes)
+    mentions = Mentions(cache_folder, classes, proper_adjectives(wordnet_folder))
     usages = _usage_vectors(weight, mentions.states[mentions.taught])
     terms = srsly.read_json(cache_folder / "terms.json")
     lexicon = Lexicon(terms, words["vectors"], usages, words["links"])

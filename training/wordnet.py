@@ -10,6 +10,8 @@ _FIELDS_OF_TOPS = {
     **{"act": 4, "animal": 5, "artifact": 6, "event": 11, "food": 13, "group": 14},
     **{"location": 15, "person": 18, "plant": 20, "substance": 27, "time": 28},
 }
+# Without this, the names that WordNet also lists as adjectives would get in.
+_ADJECTIVE_ENDINGS = ("an", "ish", "ese", "ch", "ic", "i", "ss", "ek", "iet")
 
 
 class WordNet:
@@ -51,6 +53,17 @@ class WordNet:
     def _ancestors(self, synset: str) -> frozenset[str]:
         """The synset and everything that it is a kind of."""
         return frozenset([synset]).union(*map(self.ancestors, self.parents[synset]))
+
+
+def proper_adjectives(folder: Path) -> set[str]:
+    """Such as "Libyan" and "Victorian": capitalised, and said to pertain to a noun."""
+    return {
+        lemma.partition("(")[0]
+        for fields in _records(folder / "data.adj")
+        if "\\" in fields
+        for lemma in fields[4 : 4 + 2 * int(fields[3], 16) : 2]
+        if lemma[0].isupper() and lemma.lower().endswith(_ADJECTIVE_ENDINGS)
+    }
 
 
 def _records(path: Path) -> list[list[str]]:

@@ -34,7 +34,7 @@ class Policy:
 
 
 POLICIES: dict[Task, Policy] = {
-    "entities": Policy(3, 1.5, 0.5, 0.6, 0.9, 0.2, 0.0),
+    "entities": Policy(3, 1.5, 0.5, 0.6, 0.8, 0.1, -0.2),
     "relations": Policy(3, 2.5, 0.25, 0.99, 0.35, 0.4, -0.2),
     "categories": Policy(3, 3.0, 0.0, 0.8, 0.6, 0.5, 0.0),
 }

@@ -10,7 +10,7 @@ from torch import Tensor
 from .embedder import Embedder
 from .encoder import Encoder
 from .lexicon import shipped_lexicon
-from .mention_head import MentionHead, with_phrase_parts, word_shapes
+from .mention_head import MentionHead, with_phrase_parts, without_articles, word_shapes
 from .runtime import Precision, limit_threads_in_workers
 from .shared import shared
 from .span_head import SpanHead, span_features
@@ -31,6 +31,7 @@ class Reading:
     places: list[list[Place]]  # for each window
     kinds: Tensor  # (spans, 3): the probability of being a name, a term, a phrase
     types: Tensor  # (spans, type words): log-probabilities
+    features: Tensor  # what the span head read
 
 
 class EntityHeads:
@@ -71,11 +72,14 @@ class EntityHeads:
         else:
             places = list(given)
             kinds = vectors[0].new_ones(sum(map(len, places)), len(CANDIDATE_FLOORS))
-        return Reading(places, kinds, self.type_spans(vectors, places))
+        features = torch.cat(list(map(span_features, vectors, places)))
+        return Reading(places, kinds, self._type(features), features)
 
     def type_spans(self, vectors: Sequence[Tensor], places: Sequence[Sequence[Place]]) -> Tensor:
-        states = self.span_head(torch.cat(list(map(span_features, vectors, places))))
-        return type_log_probs(states, self.word_weights, self.word_bias)
+        return self._type(torch.cat(list(map(span_features, vectors, places))))
+
+    def _type(self, features: Tensor) -> Tensor:
+        return type_log_probs(self.span_head(features), self.word_weights, self.word_bias)
 
     def _find(
         self, windows: Sequence[Window], vectors: list[Tensor]
@@ -84,7 +88,7 @@ class EntityHeads:
         floors = vectors[0].new_tensor(CANDIDATE_FLOORS)
         places, kinds = [], []
         for window, logits in zip(windows, self.mention_head(vectors, shapes), strict=True):
-            probabilities = with_phrase_parts(logits.sigmoid())
+            probabilities = without_articles(with_phrase_parts(logits.sigmoid()), window.words)
             likely = (probabilities > floors).any(dim=2).nonzero().tolist()
             found = [(start, start + extra + 1) for start, extra in likely]
             found = [place for place in found if window.owns(*place) and _unbroken(window, place)]

@@ -59,6 +59,17 @@ def with_phrase_parts(probabilities: Tensor) -> Tensor:
     return probabilities
 
 
+def without_articles(probabilities: Tensor, words: Sequence[Token]) -> Tensor:
+    """One training set marks "the United States". The name is offered without its article."""
+    for row, word in enumerate(words[:-1]):
+        if word.text == "the":
+            probabilities[row + 1, :-1] = probabilities[row + 1, :-1].maximum(
+                probabilities[row, 1:]
+            )
+            probabilities[row] = 0
+    return probabilities
+
+
 def word_shapes(words: Sequence[Token]) -> Tensor:
     return torch.tensor(
         [

@@ -21,6 +21,7 @@ class PairReading(NamedTuple):
     roles: Tensor  # the head less the child, which tells a subject from an object
     types: Tensor  # the span head's log-probabilities for each distinct argument
     child_rows: list[int]  # each pair's row in `types`
+    features: PairFeatures
 
 
 @torch.no_grad()
@@ -60,6 +61,7 @@ class PairReader:
             (features.head - features.child) / self.deviation,
             types,
             child_rows,
+            features,
         )
 
 

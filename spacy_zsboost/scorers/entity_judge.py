@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from ..models.entity_heads import EntityHeads
-from .evidence import weigh
+from .evidence import as_scored, weigh
 from .keywords import KEYWORD_CANDIDATES
 from .mentions import Mentions, read_mentions
 from .profiles import merge, profiles_of
@@ -77,12 +77,8 @@ class EntityJudge:
             bonus = EXAMPLE_BONUS * self._matches(self.examples, mentions.texts)
             logits = weigh(self.evidence(mentions), WEIGHTS) + bonus
             fit = logits - NARROWNESS * self.breadth[:, None]
-            yield Scored(
-                mentions.doc_indices,
-                mentions.bounds,
-                logits.cpu().numpy(),
-                fit.cpu().numpy(),
-            )
+            views = {"span": mentions.features, "kind": mentions.kinds.clamp(min=1e-3).log()}
+            yield as_scored(mentions.doc_indices, mentions.bounds, logits, fit, views)
 
     def evidence(self, mentions: Mentions) -> dict[str, Tensor]:
         """Each value broadcasts to (spans, labels, voters)."""

@@ -21,6 +21,7 @@ class Mentions:
     texts: list[str]
     kinds: Tensor
     types: Tensor
+    features: Tensor
     given: bool
 
 
@@ -50,5 +51,6 @@ def read_mentions(
                 [docs[index][start:end].text for index, (start, end) in found],
                 reading.kinds,
                 reading.types,
+                reading.features,
                 bool(given),
             )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol, runtime_checkable
 
 import numpy as np
@@ -79,6 +79,8 @@ class Scored:
     bounds: Sequence[Bounds]
     logits: Floats  # that the label holds, whatever the other labels are
     fit: Floats  # of two labels that both hold, the one with the higher fit is the better
+    # Named (items, width) vectors that depend on no label, from which `boost` and `learn` fit.
+    views: Mapping[str, Floats] = field(default_factory=dict)
 
     def allowed(self, given: Given | None) -> NDArray[np.bool_]:
         """(items, labels): whether the item may get the label."""

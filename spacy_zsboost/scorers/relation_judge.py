@@ -14,7 +14,7 @@ from ..models.encoding import Encoding, encode
 from ..models.entity_heads import EntityHeads
 from ..models.pair_head import FAR_WORDS
 from ..models.pairs import PairReading, pair_reader
-from .evidence import weigh
+from .evidence import as_scored, weigh
 from .keywords import voter_meanings
 from .profiles import english, merge, profiles_of
 from .protocol import Bounds, Concept, Given, Panel, Scored
@@ -40,6 +40,7 @@ LOGIT_WEIGHTS = {
     "sentence_ends": -2.0,
 }
 PAIRS_PER_CALL = 512
+ROLES = ("head", "child")
 # Names that say nothing of what they name, to stand for the arguments of a template.
 STAND_INS = (("X", "Y"), ("Morgan", "Jordan"))
 
@@ -61,13 +62,22 @@ class RelationJudge:
 
     def __call__(self, docs: Sequence[Doc], given: Given | None) -> Iterator[Scored]:
         self.heads.begin_batch(docs)
-        for index, bounds, evidence in self.evidence(docs, given or []):
-            logits, fit = weigh(evidence, LOGIT_WEIGHTS), evidence["fit"]
-            yield Scored([index] * len(bounds), bounds, logits.cpu().numpy(), fit.cpu().numpy())
+        for index, bounds, pairs, evidence in self.evidence(docs, given or []):
+            features = pairs.features
+            views = {
+                "head": features.head,
+                "child": features.child,
+                "between": features.between,
+                "layout": features.layout,
+                "meanings": features.views.flatten(1),
+                "learnt": pairs.learnt,
+            }
+            logits = weigh(evidence, LOGIT_WEIGHTS)
+            yield as_scored([index] * len(bounds), bounds, logits, evidence["fit"], views)
 
     def evidence(
         self, docs: Sequence[Doc], given: Given
-    ) -> Iterator[tuple[int, list[Bounds], dict[str, Tensor]]]:
+    ) -> Iterator[tuple[int, list[Bounds], PairReading, dict[str, Tensor]]]:
         """Each value broadcasts to (pairs, labels, voters)."""
         indices = [index for index, pairs in enumerate(given) if pairs]
         encodings = encode(docs, self.heads.encoder, self.heads.embedder, set(indices))
@@ -78,12 +88,13 @@ class RelationJudge:
             ends = [0, *accumulate(map(ends_sentence, docs[index]))]
             for bounds in minibatch(sorted(given[index], key=min), PAIRS_PER_CALL):
                 places = [[bisect_left(tokens, edge) for edge in pair] for pair in bounds]
-                evidence = self._compare(self._read_near(encoding, places))
+                pairs = self._read_near(encoding, places)
+                evidence = self._compare(pairs)
                 gaps = [(min(b[1], b[3]), max(b[0], b[2])) for b in bounds]
                 layout = self.focus.new_tensor([(b - a, ends[b] - ends[a]) for a, b in gaps])
                 evidence["distance"] = layout[:, :1, None].log1p()
                 evidence["sentence_ends"] = layout[:, 1:, None]
-                yield index, bounds, evidence
+                yield index, bounds, pairs, evidence
 
     def _read_near(self, encoding: Encoding, places: list[list[int]]) -> PairReading:
         """Only the words near the pairs are read, so a long Doc costs in proportion."""
@@ -118,12 +129,18 @@ class RelationJudge:
         readings = []
         for template in templates:
             for head, child in STAND_INS:
-                # Spaces around the slots make each stand-in one token, whatever is beside it.
-                doc = english(fill(template, head=f" {head} ", child=f" {child} "))
+                doc, slots = _filled(template, head=head, child=child)
                 (encoding,) = encode([doc], self.heads.encoder, self.heads.embedder)
                 assert encoding is not None
-                texts = [word.text for word in encoding.words]
-                place = [texts.index(name) + extra for name in (head, child) for extra in (0, 1)]
+                tokens = [word.i for word in encoding.words]
+                place = [tokens.index(slots[role]) + end for role in ROLES for end in (0, 1)]
                 readings.append(self.read(encoding.vectors, encoding.meanings, [place]))
         columns = zip(*((r.learnt, r.between, r.roles) for r in readings), strict=True)
         return [normalize(torch.cat(column).mean(dim=0), dim=0) for column in columns]
+
+
+def _filled(template: str, **names: str) -> tuple[Doc, dict[str, int]]:
+    """The sentence, and the token in each slot. Spaces around a slot keep its name one token."""
+    spaced = {role: f" {name} " for role, name in names.items()}
+    slots = {r: len(english(fill(template.partition(f"{{{r}}}")[0], **spaced))) for r in names}
+    return english(fill(template, **spaced)), slots
