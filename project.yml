@@ -49,6 +49,10 @@ commands:
       - python -m training.features ${vars.cache}/documents
       - python -m training.documents ${vars.cache} ${vars.shipped}/document_head.safetensors
 
+  - name: definitions
+    help: Train a small T5 to complete definitions, for `zsboost boost --completer`
+    script: ["python -m training.definitions ${vars.wordnet} ${vars.cache}/definitions"]
+
   - name: accuracy
     help: Measure accuracy on the test splits
     script: ["python -m benchmarks.accuracy ${vars.data}/eval"]

@@ -15,6 +15,7 @@ from spacy_zsboost.scorers.mentions import read_mentions
 from spacy_zsboost.scorers.protocol import Bounds
 
 from .data import CROSSNER, label_names, read_split
+from .memo import remember
 
 Entity = tuple[int, int, int, str]  # row, start, end, label
 
@@ -131,4 +132,5 @@ def _show(title: str, figures: dict[str, float]) -> None:
 
 
 if __name__ == "__main__":
+    remember()
     typer.run(main)

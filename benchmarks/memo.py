@@ -1,5 +1,6 @@
 """Keep the large models' outputs on disk, so that only a first accuracy run pays for them."""
 
+import json
 import sqlite3
 from collections.abc import Callable, Sequence
 from hashlib import sha256
@@ -12,6 +13,7 @@ from torch import Tensor
 
 from spacy_zsboost.models.embedder import Embedder
 from spacy_zsboost.models.encoder import Encoder
+from spacy_zsboost.models.generator import Generator
 from spacy_zsboost.models.nli import NLIModel
 
 FILE = Path("cache/memo.sqlite")
@@ -45,6 +47,17 @@ def remember() -> None:
 
         setattr(kind, method, remembered)
 
+    write = Generator.__call__
+
+    def written(model: Generator, *arguments: Any) -> list[str]:
+        key = sha256(repr((model.model.name_or_path, arguments)).encode()).digest()
+        if row := store.execute("SELECT value FROM outputs WHERE key = ?", (key,)).fetchone():
+            return json.loads(row[0])
+        texts = write(model, *arguments)
+        store.execute("INSERT OR REPLACE INTO outputs VALUES (?, ?)", (key, json.dumps(texts)))
+        return texts
+
+    Generator.__call__ = written  # type: ignore[assignment, method-assign]
     patch(Encoder, "__call__", lambda window: window.pieces)
     patch(Embedder, "read_words", lambda window: [word.text for word in window.words])
     patch(NLIModel, "__call__", tuple, torch.tensor)

@@ -9,7 +9,8 @@ import typer
 from spacy.scorer import PRFScore
 
 from .data import label_names, read_labels, read_split
-from .scoring import score
+from .memo import remember
+from .scoring import pipeline, score
 
 DEFINITIONS = srsly.read_yaml(Path(__file__).with_name("relations.yml"))
 CROSSRE = ("crossre_ai", "crossre_literature", "crossre_music")
@@ -53,7 +54,7 @@ def main(
 
     def show(title: str, name: str, labels: dict[str, Any]) -> None:
         sample = read_split(data, name, split, rows)
-        scores = score(labels, sample, mode).sections["relations"]
+        scores = score(pipeline(labels, mode), sample).sections["relations"]
         figures = f"micro F1 {100 * scores.micro.fscore:.1f}, macro F1 {100 * scores.macro_f:.1f}"
         print(f"{title}, {mode}, {len(sample)} rows: {figures}", flush=True)
 
@@ -77,4 +78,5 @@ def main(
 
 
 if __name__ == "__main__":
+    remember()
     typer.run(main)

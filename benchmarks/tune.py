@@ -10,6 +10,7 @@ from spacy_zsboost.scorers.entity_judge import WEIGHTS
 
 from .accuracy import OTHER_SETS, Corpus
 from .data import CROSSNER
+from .memo import remember
 
 
 def examples(corpus: Corpus) -> tuple[Tensor, Tensor]:
@@ -45,4 +46,5 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
+    remember()
     typer.run(main)

@@ -1,6 +1,7 @@
 """The labels file as typed objects."""
 
 import re
+from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal, Self
 
@@ -18,6 +19,7 @@ from pydantic import (
 from .errors import ZsboostError
 
 FORMAT_VERSION = 1
+SECTIONS = ("entities", "relations", "categories")
 
 # The usual tags of NER corpora, which mean nothing to a language model.
 _TAG_NAMES = {
@@ -48,6 +50,8 @@ class _Strict(BaseModel):
     @classmethod
     def _check_keys(cls, data: Any) -> Any:
         known = list(cls.model_fields)
+        if isinstance(data, cls):
+            return data
         if not isinstance(data, dict):
             raise ValueError(f"expected keys such as '{known[0]}:' here, not {data!r:.40}")
         for key in data:
@@ -69,7 +73,7 @@ class Label(_Strict):
     examples: Texts = []
     keywords: Texts = []
     variants: Texts = []
-    generated: Generated = Generated()
+    generated: Annotated[Generated, BeforeValidator(lambda block: block or {})] = Generated()
     threshold: Annotated[float, Field(ge=0, le=1)] | None = None
 
     def wording(self, key: str) -> str:
@@ -108,6 +112,7 @@ class LabelsFile(_Strict):
     categories: dict[Text, Label] = {}
     multi_label: bool = False
     version: Annotated[Literal[1], BeforeValidator(int)] = 1
+    state: OptionalText = None
 
     @model_validator(mode="after")
     def _check_argument_labels(self) -> Self:
@@ -138,7 +143,7 @@ class LabelsFile(_Strict):
                 raise ValueError(f"'{key}' is there twice; remove one")
             if isinstance(value, list | tuple):
                 raise ValueError(f"'{key}' has a bare list; put it under examples: or keywords:")
-            expanded[key] = value if isinstance(value, dict) else {"description": value}
+            expanded[key] = value if isinstance(value, dict | Label) else {"description": value}
         return expanded
 
     @field_validator("entities", "relations", "categories")
@@ -154,6 +159,11 @@ class LabelsFile(_Strict):
                     f"'{seen[meaning]}' and '{key}' mean the same; remove one, or describe them"
                 )
         return labels
+
+
+def in_order(keys: Iterable[str]) -> list[str]:
+    """Sorted, so that neither the order nor the case of the keys decides a tie."""
+    return sorted(keys, key=lambda key: (key.casefold(), key))
 
 
 def _pairs(item: Any) -> list[tuple[str, Any]]:

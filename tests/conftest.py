@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -6,10 +7,14 @@ import pytest
 import spacy
 from hypothesis import settings
 
+from spacy_zsboost.cli.main import main
+
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parents[1]
+LOOP = ROOT / "examples" / "loop"
+EXPORTS = ROOT.parent / "shared" / "exports"
 LABELS = {"PERSON": None, "CITY": None, "COMPANY": None, "DRUG": "a medicine"}
 TEXT = "Alexander Fleming discovered penicillin while working in London."
 ENTITIES = [("Alexander Fleming", "PERSON"), ("penicillin", "DRUG"), ("London", "CITY")]
@@ -60,3 +65,28 @@ def run(*command, python=sys.executable, **options):
 @pytest.fixture(scope="session")
 def nlp():
     return make_nlp()
+
+
+@pytest.fixture
+def zsboost(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "labels.json").write_text(json.dumps({"entities": LABELS}))
+
+    def call(command, status=0):
+        monkeypatch.setattr(sys, "argv", ["zsboost", *command.split()])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        output = capsys.readouterr()
+        assert stop.value.code == status, output
+        return output
+
+    return call
+
+
+def write_rows(path, *rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+
+
+def read_rows(path):
+    with path.open(encoding="utf-8") as lines:
+        return list(map(json.loads, lines))

@@ -1,40 +1,23 @@
 import json
-import sys
 
 import pytest
 import spacy
-from conftest import ENTITIES, LABELS, RELATED_TEXT, RELATIONS, ROOT, SMALL_NLI, TEXT, TRIPLES
+from conftest import (
+    ENTITIES,
+    EXPORTS,
+    LABELS,
+    RELATED_TEXT,
+    RELATIONS,
+    ROOT,
+    SMALL_NLI,
+    TEXT,
+    TRIPLES,
+    read_rows,
+    write_rows,
+)
 from spacy.tokens import DocBin, Span
 
-from spacy_zsboost.cli.main import main
 from spacy_zsboost.workflows import evaluate
-
-EXPORTS = ROOT.parent / "shared" / "exports" / "prodigy"
-
-
-@pytest.fixture
-def zsboost(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "labels.json").write_text(json.dumps({"entities": LABELS}))
-
-    def call(command, status=0):
-        monkeypatch.setattr(sys, "argv", ["zsboost", *command.split()])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        output = capsys.readouterr()
-        assert stop.value.code == status, output
-        return output
-
-    return call
-
-
-def write_rows(path, *rows):
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-
-
-def read_rows(path):
-    with path.open(encoding="utf-8") as lines:
-        return list(map(json.loads, lines))
 
 
 def marked(row):
@@ -206,4 +189,7 @@ def test_evaluate_refuses_gold_without_the_labels(zsboost, tmp_path):
 
 @pytest.mark.skipif(not EXPORTS.exists(), reason="needs real Prodigy exports")
 def test_evaluate_refuses_yes_no_answers(zsboost):
-    assert "yes/no" in zsboost(f"evaluate labels.json {EXPORTS / 'ner-yes-no.jsonl'}", 1).err
+    assert (
+        "yes/no"
+        in zsboost(f"evaluate labels.json {EXPORTS / 'prodigy' / 'ner-yes-no.jsonl'}", 1).err
+    )

@@ -66,6 +66,14 @@ def proper_adjectives(folder: Path) -> set[str]:
     }
 
 
+def glosses(folder: Path) -> list[tuple[str, str]]:
+    """Each common noun's first lemma and its definition, without the example sentences."""
+    lines = (folder / "data.noun").read_text(encoding="latin-1").splitlines()
+    entries = (line.partition(" | ") for line in lines if not line.startswith(" "))
+    named = ((fields.split()[4], gloss) for fields, _, gloss in entries)
+    return [(n.replace("_", " "), g.partition(";")[0].strip()) for n, g in named if n.islower()]
+
+
 def _records(path: Path) -> list[list[str]]:
     lines = path.read_text(encoding="latin-1").splitlines()
     return [line.partition("|")[0].split() for line in lines if not line.startswith(" ")]

@@ -2,24 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
 import numpy as np
 from spacy.tokens import Doc
 
-from ..scorers.protocol import (
-    Bounds,
-    Concept,
-    Given,
-    Judge,
-    KeywordPool,
-    Panel,
-    Scored,
-    Scorer,
-    Task,
-    sigmoid,
-)
+from ..scorers.protocol import Bounds, Given, Judge, Panel, Scored, Task, sigmoid
 
 
 @dataclass(frozen=True)
@@ -35,7 +23,7 @@ class Policy:
 
 POLICIES: dict[Task, Policy] = {
     "entities": Policy(3, 1.5, 0.5, 0.6, 0.8, 0.1, -0.2),
-    "relations": Policy(3, 2.5, 0.25, 0.99, 0.35, 0.4, -0.2),
+    "relations": Policy(3, 2.5, 0.25, 0.99, 0.35, 0.25, 0.3),
     "categories": Policy(3, 3.0, 0.0, 0.8, 0.6, 0.5, 0.0),
 }
 # A pair is judged only if it is among the best few of its head or of its child. The slow model's
@@ -44,38 +32,13 @@ PAIRS_PER_ARGUMENT = 3
 REJECTED = -5.0
 
 
-@dataclass
-class Cascade:
-    fast: Scorer
-    slow: Scorer
-
-    def check(self, lang: str, task: Task) -> None:
-        self.fast.check(lang, task)
-        self.slow.check(lang, task)
-
-    def threshold(self, task: Task) -> float:
-        return self.fast.threshold(task)
-
-    def propose_keywords(self, concept: Concept) -> KeywordPool:
-        return self.fast.propose_keywords(concept)
-
-    def judge(self, panel: Panel) -> Judge:
-        return partial(_judge, panel, self.fast.judge(panel), self.slow.judge(panel))
-
-
-def _judge(
+def cascade(
     panel: Panel, fast: Judge, slow: Judge, docs: Sequence[Doc], given: Given | None
 ) -> Iterator[Scored]:
     policy = POLICIES[panel.task]
-    parts = list(fast(docs, given))
-    if not parts:
+    scored = Scored.join([replace(part, views={}) for part in fast(docs, given)])
+    if scored is None:
         return
-    scored = Scored(
-        [index for part in parts for index in part.doc_indices],
-        [bounds for part in parts for bounds in part.bounds],
-        np.concatenate([part.logits for part in parts]),
-        np.concatenate([part.fit for part in parts]),
-    )
     shortlists = dict(_shortlists(scored, panel, given))
     for row in _outranked(scored, shortlists) if panel.task == "relations" else ():
         del shortlists[row]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from spacy.tokens import Doc
 
-from ..scorers.protocol import Floats, sigmoid
+from ..scorers.protocol import Floats, sigmoid, softmax
 from .election import Election
 
 
@@ -36,4 +36,4 @@ def _any_passage(logits: Floats) -> Floats:
 def _whole_text(fits: Floats, lengths: Floats) -> Floats:
     """Each voter shares one vote among the labels, having read every passage."""
     fit = np.average(fits, axis=0, weights=lengths)
-    return np.exp(fit - np.logaddexp.reduce(fit, axis=0)).mean(axis=1)
+    return softmax(fit.T).mean(axis=0)

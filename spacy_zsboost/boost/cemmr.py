@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..schema import in_order
 from ..scorers.protocol import Floats, KeywordPool
 
 
@@ -14,11 +15,14 @@ class Weights(NamedTuple):
     exclusivity: float
 
 
+KEYWORD_WEIGHTS = Weights(relevance=0.6, diversity=0.1, exclusivity=0.3)
+
+
 def choose_keywords(
     pools: Mapping[str, KeywordPool], count: int, weights: Weights
 ) -> dict[str, list[str]]:
     """Let the classes take turns in sorted order, each picking its best remaining candidate."""
-    classes = {key: _Class(pools[key]) for key in sorted(pools, key=lambda k: (k.casefold(), k))}
+    classes = {key: _Class(pools[key]) for key in in_order(pools)}
     picks: list[Floats] = []
     for _ in range(count):
         for picker in classes.values():

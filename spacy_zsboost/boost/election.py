@@ -1,30 +1,45 @@
 """From labels to a panel of voters, and from their scores to their choices."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain, zip_longest
 
 import numpy as np
 from spacy.tokens import Doc
 
-from ..schema import Label, RelationLabel
-from ..scorers.protocol import Concept, Given, Panel, Scored, Scorer, Task, sigmoid
-from .cemmr import Weights, choose_keywords
+from ..schema import Generated, Label, RelationLabel, in_order
+from ..scorers.protocol import Concept, Given, Judge, Panel, Scored, Scorer, Task, sigmoid
+from .cascade import cascade
+from .cemmr import KEYWORD_WEIGHTS, choose_keywords
+from .fitted import Fit
 from .vote import Candidate, Rules
 
-KEYWORD_WEIGHTS = Weights(relevance=0.6, diversity=0.1, exclusivity=0.3)
+_NOT_GENERATED = {"generated": Generated()}
 
 
 class Election:
     """The voters for one set of labels."""
 
     def __init__(
-        self, task: Task, labels: Mapping[str, Label], scorer: Scorer, n_voters: int
+        self,
+        task: Task,
+        labels: Mapping[str, Label],
+        scorer: Scorer,
+        n_voters: int,
+        fit: Fit | None = None,
+        second_scorer: Scorer | None = None,
     ) -> None:
-        # Sorted, so that neither the order nor the case of the keys decides a tie.
-        self.keys = sorted(labels, key=lambda key: (key.casefold(), key))
-        concepts = {key: _concept(task, key, labels[key], scorer) for key in self.keys}
+        concepts = concepts_of(task, labels, scorer)
+        self.keys = list(concepts)
         self.rules = Rules(n_voters, {key: concept.threshold for key, concept in concepts.items()})
         self.panel = _panel(concepts, scorer, n_voters)
-        self.judge = scorer.judge(self.panel)
+        self.fast_judge = (fit or Fit()).apply(scorer.judge(self.panel), self.keys)
+        self.judge: Judge = self.fast_judge
+        if second_scorer is not None:
+            # Each description costs it a pass, so it reads only the user's own.
+            own = {key: label.model_copy(update=_NOT_GENERATED) for key, label in labels.items()}
+            panel = _panel(concepts_of(task, own, scorer), scorer, n_voters)
+            self.judge = partial(cascade, self.panel, self.fast_judge, second_scorer.judge(panel))
 
     def candidates(self, docs: Sequence[Doc], given: Given | None = None) -> list[list[Candidate]]:
         """For each Doc, the mentions or pairs that at least one voter would label."""
@@ -51,14 +66,20 @@ class Election:
             yield scored.doc_indices[row], Candidate(scored.bounds[row], choices, first)
 
 
+def concepts_of(task: Task, labels: Mapping[str, Label], scorer: Scorer) -> dict[str, Concept]:
+    return {key: _concept(task, key, labels[key], scorer) for key in in_order(labels)}
+
+
 def _concept(task: Task, key: str, label: Label, scorer: Scorer) -> Concept:
     described = [label.description] if label.description else []
     return Concept(
         task=task,
         name=label.wording(key),
         threshold=scorer.threshold(task) if label.threshold is None else label.threshold,
-        descriptions=(*described, *label.variants, *label.generated.variants),
-        keywords=(*label.keywords, *label.generated.keywords),
+        descriptions=(*described, *label.variants),
+        keywords=tuple(label.keywords),
+        generated_keywords=tuple(label.generated.keywords),
+        generated_variants=tuple(label.generated.variants),
         examples=tuple(label.examples),
         templates=tuple(label.templates) if isinstance(label, RelationLabel) else (),
         symmetric=isinstance(label, RelationLabel) and label.symmetric,
@@ -66,8 +87,13 @@ def _concept(task: Task, key: str, label: Label, scorer: Scorer) -> Concept:
 
 
 def _panel(concepts: dict[str, Concept], scorer: Scorer, n_voters: int) -> Panel:
-    """The first voter has what the user wrote. Each of the others also has a CE-MMR keyword."""
+    """The first voter has what the user wrote. Each of the others also has a generated wording
+    or, when those run out, a CE-MMR keyword of the scorer's."""
     pools = {key: scorer.propose_keywords(concept) for key, concept in concepts.items()}
     chosen = choose_keywords(pools, n_voters - 1, KEYWORD_WEIGHTS)
-    keywords = [[None, *chosen[key], *[None] * n_voters][:n_voters] for key in concepts]
-    return Panel(list(concepts.values()), keywords)
+    extras = []
+    for key, concept in concepts.items():
+        in_turn = chain(*zip_longest(concept.generated_keywords, concept.generated_variants))
+        own = dict.fromkeys(filter(None, [*in_turn, *chosen[key]]))
+        extras.append([None, *own, *[None] * n_voters][:n_voters])
+    return Panel(list(concepts.values()), extras)

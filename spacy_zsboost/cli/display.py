@@ -43,11 +43,11 @@ def progress_bar(title: str) -> Iterator["Progress"]:
 
 def highlighted(row: dict[str, Any]) -> Text:
     """The row's text, with each span in brackets beside its label, and then the rest."""
-    text, shown, position = _printable(row["text"]), Text(), 0
+    text, shown, position = printable(row["text"]), Text(), 0
     for span in row["spans"]:
         if span["start"] < position:
             continue
-        label = _printable(span["label"])
+        label = printable(span["label"])
         colour = _COLOURS[crc32(label.encode()) % len(_COLOURS)]
         shown.append(text[position : span["start"]])
         shown.append(f"[{text[span['start'] : span['end']]}", style=f"bold {colour}")
@@ -56,10 +56,10 @@ def highlighted(row: dict[str, Any]) -> Text:
     shown.append(text[position:])
     for link in row.get("relations") or ():
         head, child = (text[link[k]["start"] : link[k]["end"]] for k in ("head_span", "child_span"))
-        shown.append(f"\n    {head} --{_printable(link['label'])}--> {child}{_score(link)}", "dim")
+        shown.append(f"\n    {head} --{printable(link['label'])}--> {child}{_score(link)}", "dim")
     if cats := row.get("cats"):
         best = sorted(cats, key=cats.get, reverse=True)[:SHOWN_CATEGORIES]
-        shown.append(_printable("\n    " + ", ".join(f"{k} {cats[k]:.2f}" for k in best)), "dim")
+        shown.append(printable("\n    " + ", ".join(f"{k} {cats[k]:.2f}" for k in best)), "dim")
     return shown
 
 
@@ -80,6 +80,6 @@ def score_table(section: str, scores: "Scores") -> Table:
     return table
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Escape codes in a corpus must not drive the terminal."""
     return _UNPRINTABLE.sub("\ufffd", text)

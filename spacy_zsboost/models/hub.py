@@ -27,6 +27,10 @@ def _whole_tokenizer(name: str, **settings: Any) -> Any:
     return tokenizer
 
 
+def load_config(name: str) -> Any:
+    return _load(transformers.AutoConfig.from_pretrained, name)
+
+
 def load_model(auto_class: Any, name: str, **settings: Any) -> Any:
     model = _load(auto_class.from_pretrained, name, dtype=torch.float32, **settings)
     return model.eval().requires_grad_(False)
@@ -44,23 +48,23 @@ def fingerprint(model: torch.nn.Module) -> str:
 def _load(from_pretrained: Callable[..., Loaded], name: str, **settings: Any) -> Loaded:
     settings["trust_remote_code"] = False
     # A cached model needs no network, so it starts quickly and works offline.
-    with suppress(Exception), _quiet(progress_bars=False):
+    with suppress(Exception), quiet(progress_bars=False):
         return from_pretrained(name, local_files_only=True, **settings)
     try:
-        with _quiet(progress_bars=True):
+        with quiet(progress_bars=True):
             return from_pretrained(name, **settings)
     except Exception as error:
         reason = str(error).strip().partition("\n")[0]
         raise ZsboostError(
             f"Cannot load the model '{name}' ({reason}). To work without the hub, run "
             f"`hf download {name} --local-dir FOLDER` where the hub can be reached, and give "
-            "that folder in place of the name: in the scorer's settings, or with --encoder, "
-            "--embedder or --nli-model on the command line."
+            "that folder in place of the name: in the settings, or with an option such as "
+            "--encoder, --embedder or --nli-model on the command line."
         ) from error
 
 
 @contextmanager
-def _quiet(progress_bars: bool) -> Iterator[None]:
+def quiet(progress_bars: bool) -> Iterator[None]:
     """Hide the report on unused weights: the upper layers are left out on purpose."""
     verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()

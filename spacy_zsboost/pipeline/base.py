@@ -1,18 +1,28 @@
 """What the three components have in common: labels, voters, and batches."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import takewhile
+from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.training import Example
 
-from ..boost.cascade import Cascade
 from ..boost.election import Election
+from ..boost.fitted import Fit
+from ..boost.sampling import sample_docs
+from ..boost.settings import BoostSettings
 from ..errors import ZsboostError
 from ..labels_file import LabelsSource
-from ..scorers.protocol import Scorer
+from ..scorers.protocol import Given, Scorer, scorer_name
 from ..scorers.registry import HEADS_SCORER, NLI_MODEL, make_entailment_scorer
 from .stored_labels import LabelledPipe
+
+if TYPE_CHECKING:
+    from ..boost.booster import Boosted
+
+logger = logging.getLogger("spacy_zsboost")
 
 # Enough to sort into well-filled encoder batches. The first is small, so that a Doc comes soon.
 FIRST_BATCH_TOKENS, BATCH_TOKENS = 200, 3200
@@ -45,9 +55,10 @@ class ZeroShotPipe(LabelledPipe):
             raise ZsboostError(f"voters: found {voters}; use 1 or more")
         if mode not in ("fast", "accurate"):
             raise ZsboostError(f"mode: found {mode!r}; use 'fast' or 'accurate'")
-        if mode == "accurate":
-            scorer = Cascade(scorer, make_entailment_scorer(nli_model))
-        scorer.check(nlp.lang or "xx", self.task)
+        self.second_scorer = make_entailment_scorer(nli_model) if mode == "accurate" else None
+        self.lang = nlp.lang or "xx"
+        for own in filter(None, (scorer, self.second_scorer)):
+            own.check(self.lang, self.task)
         super().__init__(nlp, name, labels, labels_saved)
         self.label_scorer = scorer
         self.voters = voters
@@ -62,9 +73,77 @@ class ZeroShotPipe(LabelledPipe):
                 "or call set_labels()."
             )
         if self._election is None or self._election[0] is not self.definitions:
-            election = Election(self.task, self.definitions, self.label_scorer, self.voters)
+            scorer, second = self.label_scorer, self.second_scorer
+            fit = self.current_fit()
+            election = Election(self.task, self.definitions, scorer, self.voters, fit, second)
             self._election = (self.definitions, election)
         return self._election[1]
+
+    @property
+    def forced(self) -> bool:
+        """Whether every item gets some label, whatever its scores."""
+        return False
+
+    def given(self, docs: Sequence[Doc]) -> Given | None:
+        """What to score, or None to let the scorer find it."""
+        return None
+
+    def current_fit(self) -> Fit:
+        fit = self.fit.current(self.definitions, scorer_name(self.label_scorer))
+        unfitted = [key for key in self.fit.corrections if key not in fit.corrections]
+        if stale := [key for key in unfitted if key in self.definitions]:
+            logger.warning(
+                "%s: the wording or the scorer of %s changed after fitting, so the fit is not "
+                "used there. Run boost or learn again to fit anew.",
+                self.name,
+                ", ".join(stale),
+            )
+        return fit
+
+    def boost(
+        self,
+        docs: Sequence[Doc] = (),
+        settings: BoostSettings | None = None,
+        reviewed: Mapping[str, Sequence[str]] | None = None,
+        step: Callable[[], None] = lambda: None,
+    ) -> "Boosted":
+        """Add generated wordings to the labels, and fit them to these Docs."""
+        from ..boost.booster import Booster
+
+        given = self.given(docs)
+        booster = Booster(self.task, self.label_scorer, self.lang, docs, given, self.forced)
+        labels = booster.reword(self.definitions, settings or BoostSettings(), reviewed or {}, step)
+        boosted = booster.fit(labels, self.voters)
+        self.update_labels(labels, boosted.fit if docs else self.fit)
+        return boosted
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        boost: bool | dict[str, Any] = True,
+    ) -> None:
+        """Boost on the examples' text. `boost` is False, True, or the fields of BoostSettings."""
+        # A fitted component may hold what `learn` found, which boosting again would lose.
+        if boost is False or not self.definitions or self.fit.corrections:
+            return
+        settings = BoostSettings(**boost if isinstance(boost, dict) else {})
+        texts = (example.predicted for example in get_examples())
+        docs = sample_docs(texts, settings.max_words, settings.seed)
+        # Given no examples, spaCy passes one made-up Doc.
+        if [doc.text.strip() for doc in docs] in ([], ["x y z"]):
+            return
+        if self.needs_spans:
+            for _, earlier in takewhile(
+                lambda entry: entry[1] is not self, nlp.pipeline if nlp else ()
+            ):
+                docs = list(map(earlier, docs))
+        self.boost(docs, settings)
+
+    @property
+    def needs_spans(self) -> bool:
+        return False
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]), doc)

@@ -10,7 +10,7 @@ from spacy.training import Example
 
 from ..boost.vote import Candidate, Elected, span_vote, vote_alone
 from ..errors import ZsboostError
-from ..scorers.protocol import Bounds
+from ..scorers.protocol import Bounds, Given
 from .base import COMMON_CONFIG, ZeroShotPipe
 
 Span.set_extension("zs_score", default=None, force=True)
@@ -57,9 +57,15 @@ class ZeroShotNER(ZeroShotPipe):
     overwrite: bool
     candidates: str | None
 
+    @property
+    def needs_spans(self) -> bool:
+        return bool(self.candidates)
+
+    def given(self, docs: Sequence[Doc]) -> Given | None:
+        return [self._given_bounds(doc) for doc in docs] if self.candidates else None
+
     def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
-        given = [self._given_bounds(doc) for doc in docs] if self.candidates else None
-        return [self._decide(found) for found in self.election.candidates(docs, given)]
+        return [self._decide(found) for found in self.election.candidates(docs, self.given(docs))]
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Prediction]) -> None:
         for doc, (winners, runners_up) in zip(docs, predictions, strict=True):

@@ -12,6 +12,7 @@ from spacy.training import Example
 
 from ..boost.vote import Elected, majority_vote
 from ..errors import ZsboostError
+from ..schema import in_order
 from ..scorers.protocol import Bounds, Given
 from .base import COMMON_CONFIG, ZeroShotPipe
 from .relations import Relation, get_relations, set_relations
@@ -47,26 +48,33 @@ class ZeroShotRelations(ZeroShotPipe):
     max_distance: int
     spans_key: str | None
 
-    def predict(self, docs: Sequence[Doc]) -> list[list[Relation]]:
-        election = self.election
-        definitions = [self.definitions[key] for key in election.keys]
+    @property
+    def needs_spans(self) -> bool:
+        return True
+
+    def given(self, docs: Sequence[Doc]) -> Given:
+        definitions = [self.definitions[key] for key in in_order(self.definitions)]
 
         @cache
         def labels_for(head: str, child: str) -> list[int]:
             return [row for row, label in enumerate(definitions) if label.takes(head, child)]
 
-        arguments = [self._arguments(doc) for doc in docs]
-        given: Given = [
+        return [
             {
                 (head.start, head.end, child.start, child.end): labels
-                for head, child in self._pairs(doc, spans)
+                for head, child in self._pairs(doc, self._arguments(doc))
                 if (labels := labels_for(head.label_, child.label_))
             }
-            for doc, spans in zip(docs, arguments, strict=True)
+            for doc in docs
         ]
+
+    def predict(self, docs: Sequence[Doc]) -> list[list[Relation]]:
+        election = self.election
         return [
-            self._one_direction((majority_vote(pair, election.rules) for pair in pairs), spans)
-            for pairs, spans in zip(election.candidates(docs, given), arguments, strict=True)
+            self._one_direction(
+                (majority_vote(pair, election.rules) for pair in pairs), self._arguments(doc)
+            )
+            for doc, pairs in zip(docs, election.candidates(docs, self.given(docs)), strict=True)
         ]
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[list[Relation]]) -> None:

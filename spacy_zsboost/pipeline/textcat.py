@@ -48,6 +48,10 @@ class ZeroShotCategories(ZeroShotPipe):
         setting = self.multi_label_setting
         return self.stored.multi_label if setting is None else setting
 
+    @property
+    def forced(self) -> bool:
+        return not self.multi_label
+
     def predict(self, docs: Sequence[Doc]) -> list[dict[str, float]]:
         scores = category_scores(self.election, docs, self.multi_label)
         return [{key: own[key] for key in self.definitions} for own in scores]

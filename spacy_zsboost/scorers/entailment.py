@@ -13,7 +13,7 @@ from ..models.shared import shared
 from .items import find_items
 from .keywords import LexiconKeywords
 from .protocol import Bounds, Concept, Given, Judge, Panel, Scored, Task
-from .statements import fill, relation_templates, sentence_around
+from .statements import fill, relation_templates, sentence_around, with_article
 
 ITEMS_PER_CALL = 64
 SUCH_AS = 4
@@ -36,16 +36,20 @@ class EntailmentScorer(LexiconKeywords):
         """Each voter's options. Where a voter has several, the best one counts."""
         if concept.task == "relations":
             return relation_templates(concept)
-        keywords = [*concept.keywords, *concept.examples]
+        keywords = [*concept.keywords, *concept.examples, *concept.generated_keywords]
+        descriptions = [*concept.descriptions, *concept.generated_variants]
         if concept.task == "categories" and not keywords:
-            keywords = [word for word in chosen if word and word != concept.name][:SUCH_AS]
+            others = (concept.name, *descriptions)
+            keywords = [word for word in chosen if word and word not in others][:SUCH_AS]
         listed = ", ".join(keywords)
-        if concept.name_is_a_code and (keywords or concept.descriptions):
-            wordings = [*filter(None, [" or ".join(keywords)]), *concept.descriptions]
+        if concept.name_is_a_code and (keywords or descriptions):
+            wordings = [*filter(None, [" or ".join(keywords)]), *descriptions]
         else:
             name = f"{concept.name} such as {listed}" if keywords else concept.name
-            article = ("an " if name[0] in "aeiou" else "a ") * (concept.task == "entities")
-            wordings = [article + name, *concept.descriptions]
+            wordings = [
+                with_article(name) if concept.task == "entities" else name,
+                *concept.descriptions,
+            ]
         opening = "{mention} is " if concept.task == "entities" else "This text is about "
         return [(f"{opening}{wording.rstrip('.')}.",) for wording in wordings]
 

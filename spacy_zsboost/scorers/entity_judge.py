@@ -13,7 +13,7 @@ from ..models.entity_heads import EntityHeads
 from .evidence import as_scored, weigh
 from .keywords import KEYWORD_CANDIDATES
 from .mentions import Mentions, read_mentions
-from .profiles import merge, profiles_of
+from .profiles import focus_of, merge, profiles_of
 from .protocol import Concept, Given, KeywordPool, Panel, Scored
 
 # A score is the logistic function of this weighted sum. Tuned on dev: benchmarks/tune.py.
@@ -29,7 +29,7 @@ WEIGHTS = {
 EXAMPLE_BONUS = 4.0
 # How far a narrow label ("writer") is preferred to a broad one ("person") when both hold.
 NARROWNESS = 0.55
-KEYWORD_SHARE = 0.8
+KEYWORD_SHARE, PHRASE_SHARE = 0.8, 0.4
 FOCUS_WORDS = 12
 FOCUS_SLACK = 4.0
 
@@ -60,8 +60,8 @@ class EntityJudge:
                 if keyword is not None:
                     # Each voter leans on one of the label's wordings, and on its own keyword.
                     leaning = whole.focus.lerp(profiles[voter % len(profiles)].focus, 0.5)
-                    voters[voter] = (1 - KEYWORD_SHARE) * leaning
-                    voters[voter, heads.lexicon.index[keyword]] += KEYWORD_SHARE
+                    share = KEYWORD_SHARE if keyword in heads.lexicon.index else PHRASE_SHARE
+                    voters[voter] = leaning.lerp(focus_of(keyword, concept, heads), share)
             focus.append(voters.topk(FOCUS_WORDS))
             for word in {concept.name, concept.name.rpartition(" ")[2]}:
                 self.own_words[_plain(word)].append(label)

@@ -48,9 +48,8 @@ def voter_meanings(
         voters = normalize(meanings.sum(dim=0), dim=0).repeat(len(keywords), 1)
         for voter, keyword in enumerate(keywords):
             if keyword is not None:
-                voters[voter] += LEANING * (
-                    meanings[voter % len(meanings)] + vectors[rows[keyword]]
-                )
+                own = vectors[rows[keyword]] if keyword in rows else embedder([keyword])[0]
+                voters[voter] += LEANING * (meanings[voter % len(meanings)] + own)
         labels.append(voters)
     return normalize(torch.stack(labels), dim=2)
 

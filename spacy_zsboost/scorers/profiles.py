@@ -43,6 +43,16 @@ def profiles_of(concept: Concept, heads: EntityHeads) -> tuple[Profile, ...]:
     return (name, *(Profile(p.focus, DESCRIPTION_FORCE * p.members) for p in described), *others)
 
 
+def focus_of(wording: str, concept: Concept, heads: EntityHeads) -> Tensor:
+    """For a voter's own keyword or variant."""
+    words = len(heads.log_prior)
+    if wording in concept.generated_variants:
+        return _from_description(wording, heads).focus
+    if (row := heads.lexicon.index.get(wording, words)) < words:
+        return (torch.arange(words, device=heads.log_prior.device) == row).float()
+    return _from_name(wording, heads).focus
+
+
 def merge(profiles: Sequence[Profile]) -> Profile:
     return Profile(
         torch.stack([profile.focus for profile in profiles]).mean(dim=0),
@@ -65,6 +75,7 @@ def _meaning(text: str, heads: EntityHeads) -> Tensor:
     return heads.embedder([text])[0] if row is None else heads.lexicon.meanings[row]
 
 
+@lru_cache(maxsize=1024)
 def _from_name(name: str, heads: EntityHeads) -> Profile:
     """The word nearest to "programming language" is "programming", but it is a language."""
     profile = heads.lexicon.profile(_meaning(name, heads))
@@ -78,6 +89,7 @@ def _from_name(name: str, heads: EntityHeads) -> Profile:
     )
 
 
+@lru_cache(maxsize=1024)
 def _from_description(description: str, heads: EntityHeads) -> Profile:
     words = heads.lexicon.word_meanings
     fit = words @ _meaning(description, heads) + READING_WEIGHT * _read("It is", description, heads)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Literal, Protocol, runtime_checkable
 
 import numpy as np
@@ -35,6 +36,9 @@ class Concept:
     examples: tuple[str, ...] = ()
     templates: tuple[str, ...] = ()
     symmetric: bool = False
+    # What a program wrote is noisy, so it reaches the heads only through single voters.
+    generated_keywords: tuple[str, ...] = ()
+    generated_variants: tuple[str, ...] = ()
 
     @property
     def name_is_a_code(self) -> bool:
@@ -57,7 +61,7 @@ class KeywordPool:
 
 @dataclass(frozen=True)
 class Panel:
-    """The labels, and the keyword that each voter adds to each. The first voter adds none."""
+    """The labels, and the keyword or variant that each voter adds. The first voter adds none."""
 
     concepts: Sequence[Concept]
     keywords: Sequence[Sequence[str | None]]  # [label][voter]
@@ -81,6 +85,27 @@ class Scored:
     fit: Floats  # of two labels that both hold, the one with the higher fit is the better
     # Named (items, width) vectors that depend on no label, from which `boost` and `learn` fit.
     views: Mapping[str, Floats] = field(default_factory=dict)
+
+    @staticmethod
+    def join(parts: "Sequence[Scored]") -> "Scored | None":
+        if not any(part.bounds for part in parts):
+            return None
+        return Scored(
+            [index for part in parts for index in part.doc_indices],
+            [bounds for part in parts for bounds in part.bounds],
+            np.concatenate([part.logits for part in parts]),
+            np.concatenate([part.fit for part in parts]),
+            {name: np.concatenate([p.views[name] for p in parts]) for name in parts[0].views},
+        )
+
+    def select(self, kept: NDArray[np.bool_]) -> "Scored":
+        return Scored(
+            list(compress(self.doc_indices, kept)),
+            list(compress(self.bounds, kept)),
+            self.logits[kept],
+            self.fit[kept],
+            {name: view[kept] for name, view in self.views.items()},
+        )
 
     def allowed(self, given: Given | None) -> NDArray[np.bool_]:
         """(items, labels): whether the item may get the label."""
@@ -110,6 +135,17 @@ class Scorer(Protocol):
 
     def judge(self, panel: Panel) -> Judge:
         """Do once whatever depends on the labels alone."""
+
+
+def scorer_name(scorer: Scorer) -> str:
+    """Fitted state holds for scorers of one name."""
+    return type(scorer).__name__
+
+
+def softmax(fit: Floats) -> Floats:
+    """Over the labels, which are the second axis."""
+    shares = np.exp(fit - fit.max(axis=1, keepdims=True))
+    return shares / shares.sum(axis=1, keepdims=True)
 
 
 def sigmoid(logits: Floats) -> Floats:

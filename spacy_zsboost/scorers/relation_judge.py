@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import accumulate
 
 import torch
@@ -55,8 +56,9 @@ class RelationJudge:
         self.directed = self.focus.new_tensor([not c.symmetric for c in panel.concepts])[:, None]
         # Each voter compares a pair with one template of each label, or with all that are guessed.
         prototypes = []
+        prototype = cache(self._prototype)
         for concept in panel.concepts:
-            own = [self._prototype(templates) for templates in relation_templates(concept)]
+            own = [prototype(templates) for templates in relation_templates(concept)]
             prototypes += [own[voter % len(own)] for voter in range(panel.voters)]
         self.prototypes = [torch.stack(column) for column in zip(*prototypes, strict=True)]
 

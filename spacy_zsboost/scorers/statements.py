@@ -28,6 +28,10 @@ def _guess_templates(name: str) -> tuple[str, ...]:
     return f"The {name} of {{head}} is {{child}}.", f"{{head}} {name} {{child}}."
 
 
+def with_article(name: str) -> str:
+    return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
+
+
 def fill(template: str, **texts: str) -> str:
     """One pass, so that braces in the texts stay text."""
     return re.sub(r"\{(\w+)\}", lambda slot: texts.get(slot[1], slot[0]), template)

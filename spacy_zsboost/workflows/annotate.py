@@ -14,6 +14,7 @@ from ..corpus.rows import check_row, to_doc
 from ..corpus.tasks import annotated_row
 from ..errors import ZsboostError
 from ..labels_file import LabelsSource
+from .files import check_output
 from .load import load_pipeline, pipes_that_assign
 from .progress import Progress, with_progress
 
@@ -28,7 +29,7 @@ def annotate(
 ) -> int:
     """Write one JSONL row for each row of `corpus`, in order. Returns the number of rows."""
     corpus, output = Path(corpus), Path(output)
-    check_output(output, corpus, overwrite)
+    check_output(output, overwrite, corpus, labels)
     rows = annotate_rows(labels, corpus, progress=progress)
     # The output appears only when it is whole, so a failed run replaces nothing.
     unfinished = output.with_name(output.name + ".partial")
@@ -83,17 +84,6 @@ def _check_arguments(nlp: Language, corpus: Path) -> None:
                     f"relations.{key}: nothing can be its arguments, because {corpus} has no spans "
                     f"and the entity labels are {found}; add its head and child under entities"
                 )
-
-
-def check_output(output: Path, corpus: Path, overwrite: bool) -> None:
-    if not output.exists():
-        return
-    if not output.is_file():
-        raise ZsboostError(f"{output}: this is not a regular file; give a file name")
-    if corpus.exists() and output.samefile(corpus):
-        raise ZsboostError(f"{output}: this is the input; choose another output file")
-    if not overwrite:
-        raise ZsboostError(f"{output}: the file exists; choose another, or use --overwrite")
 
 
 def write_rows(rows: Iterable[dict[str, Any]], file: TextIO) -> int:

@@ -1,0 +1,76 @@
+"""What `zsboost boost` adds. It sees the text of dev splits, and never their labels."""
+
+from pathlib import Path
+from statistics import mean, pstdev
+from typing import Any
+
+import srsly
+import typer
+
+from . import categories
+from .accuracy import DESCRIPTIONS, OTHER_SETS
+from .data import CROSSNER, label_names, read_split
+from .memo import remember
+from .relations import fewrel_labels, relation_labels
+from .scoring import boosted, figure, pipeline
+
+WORDINGS = srsly.read_yaml(Path(__file__).with_name("wordings.yml"))
+SETS = (*CROSSNER, *OTHER_SETS, "fewrel_wiki", "conll04", *categories.SETS)
+
+
+def labels_of(data: Path, name: str, split: str) -> dict[str, Any]:
+    if name == "fewrel_wiki":
+        return {"relations": fewrel_labels(data)}
+    if name == "conll04":
+        return {"relations": relation_labels(data, name)}
+    return {"categories" if name in categories.SETS else "entities": label_names(data, name, split)}
+
+
+def described(labels: dict[str, Any], descriptions: dict[str, str]) -> dict[str, Any]:
+    own = labels["entities"].items()
+    return {"entities": {key: label | {"description": descriptions[key]} for key, label in own}}
+
+
+def gains(data: Path, only: str = "", split: str = "test", rows: int = 1600) -> None:
+    """Plain labels, and the same after each part of boosting."""
+    for name in only.split(",") if only else SETS:
+        labels, test = labels_of(data, name, split), read_split(data, name, split, rows)
+        dev = read_split(data, name, "dev")
+        runs = {"plain": pipeline(labels), "boosted": boosted(labels, dev)}
+        runs["fit only"] = boosted(labels, dev, keywords=0, variants=0)
+        if "categories" in labels:
+            runs["no corpus"] = boosted(labels, [])
+        figures = (f"{run} {figure(nlp, test):.1f}" for run, nlp in runs.items())
+        print(f"{name}, {len(test)} rows:", ", ".join(figures), flush=True)
+
+
+def spread(data: Path, only: str = "", split: str = "test") -> None:
+    """F1 over five wordings of each description."""
+    wordings = [DESCRIPTIONS, *({k: own[i] for k, own in WORDINGS.items()} for i in range(4))]
+    for name in only.split(",") if only else CROSSNER:
+        test, dev = read_split(data, name, split), read_split(data, name, "dev")
+        files = [described(labels_of(data, name, split), own) for own in wordings]
+        for run, make in (("plain", pipeline), ("boosted", lambda f, d=dev: boosted(f, d))):
+            f1 = [round(figure(make(file), test), 1) for file in files]  # type: ignore[operator]
+            print(
+                f"{name}, {run}: {f1}, mean {mean(f1):.1f}, range {max(f1) - min(f1):.1f}, "
+                f"deviation {pstdev(f1):.2f}",
+                flush=True,
+            )
+
+
+def best(data: Path, only: str = "", split: str = "test", rows: int = 1600) -> None:
+    """Descriptions, boosting and accurate mode together."""
+    for name in only.split(",") if only else (*CROSSNER, "fewrel_wiki"):
+        labels = labels_of(data, name, split)
+        labels = described(labels, DESCRIPTIONS) if "entities" in labels else labels
+        nlp = boosted(labels, read_split(data, name, "dev"), mode="accurate")
+        print(f"{name}: {figure(nlp, read_split(data, name, split, rows)):.1f}", flush=True)
+
+
+if __name__ == "__main__":
+    remember()
+    app = typer.Typer()
+    for command in (gains, spread, best):
+        app.command()(command)
+    app()
