@@ -2,15 +2,22 @@ PYTHON ?= python3
 BIN := .venv/bin
 TORCH := torch==2.13.0
 
-.PHONY: install demo test lint benchmark
+.PHONY: install demo loop test test-label-studio lint benchmark
 
 install: .venv/installed
 
 demo: .venv/installed
 	$(BIN)/zsboost annotate examples/labels.yml examples/corpus.jsonl
 
+loop: .venv/installed
+	$(BIN)/python -m spacy project run all
+
 test: .venv/installed-dev
 	$(BIN)/python -m pytest
+
+# It needs Chromium on the PATH.
+test-label-studio: .venv/installed-dev .venv-label-studio/installed
+	$(BIN)/python -m pytest -m label_studio
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -39,4 +46,9 @@ benchmark: .venv/installed .venv-gliner/installed
 .venv-gliner/installed:
 	$(PYTHON) -m venv .venv-gliner
 	.venv-gliner/bin/python -m pip install --quiet $(TORCH) gliner
+	touch $@
+
+.venv-label-studio/installed:
+	$(PYTHON) -m venv .venv-label-studio
+	.venv-label-studio/bin/python -m pip install --quiet label-studio
 	touch $@

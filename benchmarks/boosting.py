@@ -31,14 +31,14 @@ def described(labels: dict[str, Any], descriptions: dict[str, str]) -> dict[str,
     return {"entities": {key: label | {"description": descriptions[key]} for key, label in own}}
 
 
-def gains(data: Path, only: str = "", split: str = "test", rows: int = 1600) -> None:
-    """Plain labels, and the same after each part of boosting."""
+def gains(data: Path, only: str = "", split: str = "test", rows: int = 1600, generate: bool = True) -> None:
+    """Plain labels, and the same after boosting."""
+    settings = {} if generate else {"keywords": 0, "variants": 0}
     for name in only.split(",") if only else SETS:
         labels, test = labels_of(data, name, split), read_split(data, name, split, rows)
         dev = read_split(data, name, "dev")
-        runs = {"plain": pipeline(labels), "boosted": boosted(labels, dev)}
-        runs["fit only"] = boosted(labels, dev, keywords=0, variants=0)
-        if "categories" in labels:
+        runs = {"plain": pipeline(labels), "boosted": boosted(labels, dev, "fast", **settings)}
+        if "categories" in labels and generate:
             runs["no corpus"] = boosted(labels, [])
         figures = (f"{run} {figure(nlp, test):.1f}" for run, nlp in runs.items())
         print(f"{name}, {len(test)} rows:", ", ".join(figures), flush=True)

@@ -17,7 +17,7 @@ from spacy_zsboost.boost.variations import (
     make_paraphrase,
     make_summary,
 )
-from spacy_zsboost.corpus.readers import Row
+from spacy_zsboost.corpus.row import Row
 from spacy_zsboost.corpus.rows import to_doc
 
 from .boosting import labels_of

@@ -19,6 +19,7 @@ from pydantic import (
 from .errors import ZsboostError
 
 FORMAT_VERSION = 1
+MAX_LABELS = 2000  # in one section
 SECTIONS = ("entities", "relations", "categories")
 
 # The usual tags of NER corpora, which mean nothing to a language model.
@@ -137,6 +138,10 @@ class LabelsFile(_Strict):
             pairs = _pairs(section or {})
         else:
             raise ValueError("expected a list of names, or one 'LABEL: description' on each line")
+        if len(pairs) > MAX_LABELS:
+            raise ValueError(
+                f"{len(pairs):,} labels is over the limit of {MAX_LABELS:,}; split them"
+            )
         expanded = {}
         for key, value in pairs:
             if key in expanded:

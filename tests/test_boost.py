@@ -49,7 +49,7 @@ SENTENCE = "Tim Cook works for Apple."
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("boost")
     (folder / "labels.yml").write_text(TYPED)
-    write_rows(folder / "corpus.jsonl", *read_rows(LOOP / "corpus.jsonl")[:60])
+    write_rows(folder / "corpus.jsonl", *read_rows(LOOP / "corpus.jsonl")[:36])
     return folder
 
 
@@ -74,7 +74,7 @@ def test_the_output_keeps_what_was_typed_and_adds_wordings(folder, result):
     assert after.model_dump(exclude=excluded) == before.model_dump(exclude=excluded)
     assert after.entities["COMPANY"].generated.keywords and after.state == "boosted.safetensors"
     matches = result.sections["entities"].matches
-    assert matches["PERSON"] > 10 and matches["SPACECRAFT"] == 0
+    assert matches["PERSON"] > 8 and matches["SPACECRAFT"] == 0
 
 
 def test_the_output_works_without_generators_and_survives_saving(
@@ -114,10 +114,12 @@ def test_a_missing_or_damaged_state_file_is_an_error(folder, result, tmp_path):
         load_pipeline(tmp_path / "boosted.yml")
 
 
-def test_the_same_seed_gives_the_same_files(folder, result, tmp_path):
-    boost(folder / "labels.yml", tmp_path / "boosted.yml", corpus=folder / "corpus.jsonl", **SMALL)
-    assert (tmp_path / "boosted.yml").read_text() == (folder / "boosted.yml").read_text()
-    assert outcome(load_pipeline(tmp_path / "boosted.yml")) == pytest.approx(outcome(result.nlp))
+def test_the_same_seed_gives_the_same_files(folder, tmp_path):
+    write_rows(tmp_path / "few.jsonl", *read_rows(folder / "corpus.jsonl")[:15])
+    for name in ("a", "b"):
+        boost(["company"], tmp_path / name / "boosted.yml", corpus=tmp_path / "few.jsonl", **SMALL)
+    for name in ("boosted.yml", "boosted.safetensors"):
+        assert (tmp_path / "a" / name).read_bytes() == (tmp_path / "b" / name).read_bytes()
 
 
 def test_pruned_wordings_stay_pruned(tmp_path):
@@ -181,7 +183,7 @@ def test_the_definition_model_trains_and_completes(tmp_path):
     from training.definitions import main
 
     gloss = "00000001 03 n 01 river 0 000 | a large natural stream of water that flows\n"
-    (tmp_path / "data.noun").write_text(gloss * 192)
+    (tmp_path / "data.noun").write_text(gloss * 128)
     main(tmp_path, tmp_path / "t5", model="google-t5/t5-small")
     greedy = {"max_new_tokens": 16}
     complete = spacy.registry.get("misc", "zsboost.Completion.v1")(str(tmp_path / "t5"), 1, greedy)

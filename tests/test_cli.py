@@ -138,16 +138,18 @@ def test_annotate_overwrites_only_when_asked_and_never_the_input(zsboost, tmp_pa
 @pytest.mark.parametrize(
     "content, expected",
     [
-        (b'{"text": "a"}\n{"text": "b"', "line 2: not valid JSON"),
-        (b'{"body": "a"}', "the keys are ['body']"),
+        (b'\n{"text": "b"', "line 2: not valid JSON"),
+        (b'{"note": "a"}', "the keys are ['note']"),
         (b'{"text": null}', "it is None"),
         (b'{"text": "a", "spans": [{"start": 0, "end": 9, "label": "X"}]}', "line 1: 'spans'"),
         ('{"text": "é"}'.encode("cp1252"), "not UTF-8"),
-        (b'{"text": "a"}\n{"text": "' + b"a" * 1_000_001 + b'"}', "line 2: 1,000,001 characters"),
+        (b'\n{"text": "' + b"a" * 1_000_001 + b'"}', "line 2: 1,000,001 characters"),
     ],
     ids=range(6),
 )
-def test_a_bad_corpus_is_one_line_and_no_output(zsboost, tmp_path, content, expected):
+def test_a_corpus_without_a_good_row_is_one_line_and_no_output(
+    zsboost, tmp_path, content, expected
+):
     (tmp_path / "in.jsonl").write_bytes(content)
     (line,) = zsboost("annotate labels.json in.jsonl -o out.jsonl", 1).err.splitlines()
     assert expected in line and not list(tmp_path.glob("out*"))

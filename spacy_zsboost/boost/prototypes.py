@@ -13,7 +13,7 @@ from ..scorers.protocol import Floats, Scored, sigmoid, softmax
 from .fitted import Space
 from .vote import Candidate, own_spans
 
-VIEW_WEIGHTS = {"mentions": 0.1, "kind": 0.0, "layout": 0.0, "head": 0.25, "meanings": 5.0}
+VIEW_WEIGHTS = {"kind": 0.0, "layout": 0.0, "head": 0.25, "meanings": 5.0}
 
 # Passages and pairs.
 ROUNDS = 6
@@ -61,7 +61,7 @@ def fit_items(scored: Scored, space: Space, chance: Floats, on_logits: bool) -> 
 def fit_mentions(scored: Scored, space: Space) -> Floats:
     """As `fit_items`, but most candidates have no label, and the others compete for their words."""
     features, logits, fit = space(scored), scored.logits[..., 0], scored.fit[..., 0]
-    guessed = _guesses(scored)
+    guessed = guesses(scored)
     # A label that matched little is left as it was: its few matches may all be wrong.
     support = (guessed * sigmoid(logits + 0.5) ** 2).sum(axis=0)
     trust = support**2 / (support**2 + 4)
@@ -104,7 +104,7 @@ def _ridge(features: Floats, targets: Floats) -> Floats:
     return np.vstack([axes @ np.linalg.solve(gram, reduced.T @ targets), targets.mean(axis=0)])
 
 
-def _guesses(scored: Scored) -> Floats:
+def guesses(scored: Scored) -> Floats:
     """(items, labels): 1 where the first voter, with a low threshold, would mark the span."""
     scores = sigmoid(scored.logits[..., 0])
     best = np.where(scores >= LEAST_GUESS, scored.fit[..., 0], -np.inf).argmax(axis=1)

@@ -8,7 +8,7 @@ from rich.text import Text
 from typer import Option
 
 from .display import messages, printable, progress_bar, results
-from .options import EmbedderFolder, EncoderFolder, Labels, OutputFile, Overwrite, Seed
+from .options import EmbedderFolder, EncoderFolder, Labels, OutputFile, Overwrite, Seed, TextColumn
 
 if TYPE_CHECKING:
     from ..boost.booster import Boosted
@@ -21,6 +21,7 @@ def boost(
     output: OutputFile,
     corpus: Annotated[Path | None, Option(help="Unlabelled texts to fit the labels to.")] = None,
     reviewed: Annotated[Path | None, Option(help="Reviewed rows, for task-aware keywords.")] = None,
+    text_column: TextColumn = None,
     keywords: Annotated[int, Option(help="The most new keywords for a label.")] = 5,
     variants: Annotated[int, Option(help="The most new descriptions for a label.")] = 3,
     weights: Annotated[
@@ -59,6 +60,7 @@ def boost(
             output,
             corpus=corpus,
             reviewed=reviewed,
+            text_column=text_column,
             overwrite=overwrite,
             models={"encoder": encoder, "embedder": embedder},
             progress=progress,

@@ -13,6 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 if TYPE_CHECKING:
+    from ..corpus.left_out import LeftOut
     from ..workflows.evaluate import Scores
     from ..workflows.progress import Progress
 
@@ -39,6 +40,13 @@ def progress_bar(title: str) -> Iterator["Progress"]:
     finally:
         if bar.live.is_started:
             bar.stop()
+
+
+def show_left_out(left_out: "LeftOut") -> None:
+    for note in left_out.notes:
+        messages.print(printable(note))
+    for reason, count in left_out.counts.most_common():
+        messages.print(printable(f"Left out, {reason}: {count:,}"))
 
 
 def highlighted(row: dict[str, Any]) -> Text:

@@ -17,3 +17,4 @@ Overwrite = Annotated[bool, Option("--overwrite", help="Replace existing output.
 OutputFile = Annotated[Path, Option("--output", "-o", help="The file to write.")]
 OutputFolder = Annotated[Path, Option("--output", "-o", help="The folder to write.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
+TextColumn = Annotated[str | None, Option(help="The column or key that holds the text.")]

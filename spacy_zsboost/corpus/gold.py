@@ -1,47 +1,29 @@
-"""Read gold annotations from JSONL or a DocBin."""
+"""Read annotated rows, from any format."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
-from spacy.tokens import Doc, DocBin, Span
-from spacy.vocab import Vocab
+from .left_out import LeftOut
+from .readers import read_rows
+from .reviews import ONE_PAIR, Review, reviews_of
+from .row import Row
 
-from ..errors import ZsboostError
-from ..pipeline.relations import get_relations
-from .readers import Row, read_rows
-from .rows import cats_of
-
-ONE_PAIR = "_one_pair"
+Paths = str | Path | Iterable[str | Path]
 
 
-def read_gold(path: Path) -> Iterator[Row]:
-    if path.suffix.lower() != ".spacy":
-        yield from map(_with_given_pair, read_rows(path))
-        return
-    try:
-        docs = DocBin().from_disk(path).get_docs(Vocab())
-    except (OSError, ValueError):
-        raise ZsboostError(f"{path}: cannot be read as a DocBin; check the path") from None
-    for number, doc in enumerate(docs, start=1):
-        yield Row(_from_doc(doc), f"{path}: document {number}")
+def read_gold(path: Path, left_out: LeftOut | None = None) -> Iterator[Row]:
+    return map(_with_given_pair, read_rows(path, left_out=left_out))
 
 
-def is_partial(row: Row) -> bool:
-    """A Prodigy row that says yes or no to one suggested span or label, and nothing of the rest."""
-    if "label" in row.data and row.data.get("answer") == "reject":
-        return True
-    is_suggestion = any("rank" in span for span in row.data.get("spans") or [])
-    return row.data.get("_view_id") == "ner" or (is_suggestion and "tokens" not in row.data)
+def read_reviews(paths: Paths, left_out: LeftOut) -> Iterator[Review]:
+    for path in as_paths(paths):
+        # Faults are counted in the second of the two readings.
+        counters = iter([LeftOut(), left_out])
+        yield from reviews_of(lambda: read_gold(path, next(counters)))  # noqa: B023
 
 
-def gold_categories(row: Row) -> set[str]:
-    """From `cats`, from Prodigy's `accept`, or from one `label`."""
-    if "cats" in row.data:
-        return {label for label, score in cats_of(row).items() if score >= 0.5}
-    if isinstance(row.data.get("accept"), list):
-        return set(map(str, row.data["accept"]))
-    return {str(row.data["label"])} if row.data.get("label") is not None else set()
+def as_paths(paths: Paths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
 
 
 def _with_given_pair(row: Row) -> Row:
@@ -54,15 +36,3 @@ def _with_given_pair(row: Row) -> Row:
     return Row(
         {"text": data["text"], "spans": spans, "relations": [link], ONE_PAIR: True}, row.place
     )
-
-
-def _from_doc(doc: Doc) -> dict[str, Any]:
-    def place(span: Span) -> dict[str, Any]:
-        return {"start": span.start_char, "end": span.end_char, "label": span.label_}
-
-    relations = [
-        {"head": place(head), "child": place(child), "label": label}
-        for head, child, label, _ in get_relations(doc)
-    ]
-    spans = list(map(place, doc.ents))
-    return {"text": doc.text, "spans": spans, "relations": relations, "cats": doc.cats}

@@ -10,7 +10,7 @@ from spacy.util import filter_spans
 from ..errors import ZsboostError
 from ..models.text import without_surrogates
 from ..pipeline.relations import Relation, set_relations
-from .readers import Row
+from .row import Row
 
 # The span group for all of a row's spans, which unlike entities may overlap.
 GIVEN_SPANS = "zsboost_given"
@@ -40,6 +40,10 @@ def char_relations(row: Row) -> list[CharRelation]:
     return relations
 
 
+def between(text: str, head: Offsets, child: Offsets) -> str:
+    return text[min(head[1], child[1]) : max(head[0], child[0])]
+
+
 def cats_of(row: Row) -> dict[str, float]:
     cats = row.data.get("cats") or {}
     if not isinstance(cats, dict) or not all(isinstance(s, int | float) for s in cats.values()):
@@ -47,25 +51,26 @@ def cats_of(row: Row) -> dict[str, float]:
     return cats
 
 
-def check_row(nlp: Language, row: Row) -> None:
+def check_row(nlp: Language, row: Row) -> tuple[list[CharSpan], list[CharRelation]]:
     length = len(row.data["text"])
     if length > nlp.max_length:
         raise ZsboostError(
             f"{row.place}: {length:,} characters is over the limit of {nlp.max_length:,}; "
             "split this document"
         )
-    for read in (char_spans, char_relations, cats_of):
-        read(row)
+    cats_of(row)
+    return char_spans(row), char_relations(row)
 
 
 def to_doc(nlp: Language, row: Row) -> Doc:
     """A token is split where a span or an argument ends inside it."""
-    check_row(nlp, row)
+    spans, relations = check_row(nlp, row)
     doc = nlp.make_doc(without_surrogates(row.data["text"]))
-    spans, relations = char_spans(row), char_relations(row)
     marked = [span[:2] for span in spans] + [end for link in relations for end in link[:2]]
     cuts: dict[int, list[int]] = {}
-    for offset in sorted({offset for offsets in marked for offset in offsets} - {0, len(doc.text)}):
+    for offset in sorted(
+        {offset for offsets in marked for offset in offsets} - {0, len(row.data["text"])}
+    ):
         around = doc.char_span(offset - 1, offset + 1, alignment_mode="expand")
         if around and len(around) == 1 and around.start_char < offset < around.end_char:
             cuts.setdefault(around.start, []).append(offset - around.start_char)

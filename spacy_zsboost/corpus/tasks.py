@@ -1,14 +1,11 @@
 """From an annotated Doc back to its row, in Prodigy's format."""
 
-from typing import Any
-
+from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..pipeline.relations import get_relations
-from .readers import Row
+from .row import Json, Row
 from .rows import cats_of, char_relations, char_spans, token_span
-
-Json = dict[str, Any]
 
 
 def annotated_row(row: Row, doc: Doc, with_relations: bool) -> Json:
@@ -32,6 +29,17 @@ def annotated_row(row: Row, doc: Doc, with_relations: bool) -> Json:
     return annotated
 
 
+def span_json(span: Span, row: Row) -> Json:
+    data = {**_place(span), "text": row.data["text"][span.start_char : span.end_char]}
+    if span._.zs_score is not None:
+        data.update(score=round(span._.zs_score, 3), votes=span._.zs_votes)
+    return data
+
+
+def finds_relations(nlp: Language) -> bool:
+    return any("doc._.zs_relations" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names)
+
+
 def _spans(row: Row, doc: Doc) -> list[Json]:
     own = [token_span(doc, *span) for span in char_spans(row)]
     given = row.data.get("spans") or []
@@ -39,10 +47,7 @@ def _spans(row: Row, doc: Doc) -> list[Json]:
     taken = {token.i for span in own for token in span}
     for ent in doc.ents:
         if taken.isdisjoint(range(ent.start, ent.end)):
-            span = {**_place(ent), "text": row.data["text"][ent.start_char : ent.end_char]}
-            if ent._.zs_score is not None:
-                span.update(score=round(ent._.zs_score, 3), votes=ent._.zs_votes)
-            spans.append(span)
+            spans.append(span_json(ent, row))
     return sorted(spans, key=lambda span: (span["start"], span["end"]))
 
 

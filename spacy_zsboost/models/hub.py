@@ -1,6 +1,7 @@
 """Load pretrained models from the hub or from a folder."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
@@ -36,12 +37,13 @@ def load_model(auto_class: Any, name: str, **settings: Any) -> Any:
     return model.eval().requires_grad_(False)
 
 
-def fingerprint(model: torch.nn.Module) -> str:
+def fingerprint(model: torch.nn.Module, layers: int = 1000) -> str:
     """A hash of a sample of each weight tensor, which any fine-tuning changes."""
     digest = hashlib.sha256()
     for name, weights in sorted(model.named_parameters()):
-        if not name.startswith("pooler."):
-            digest.update(weights.flatten()[:1024].cpu().numpy().tobytes())
+        layer = re.match(r"encoder\.layer\.(\d+)", name)
+        if not name.startswith("pooler.") and (not layer or int(layer[1]) < layers):
+            digest.update(weights.detach().flatten()[:1024].cpu().numpy().tobytes())
     return digest.hexdigest()
 
 

@@ -22,9 +22,12 @@ class RecentWindows:
     def keep_only(self, docs: Sequence[Doc]) -> None:
         self.by_doc = WeakKeyDictionary({doc: self.by_doc.get(doc, {}) for doc in docs})
 
+    def put(self, window: Window, output: Tensor) -> None:
+        self.by_doc[window.words[0].doc][_key(window)] = output
+
     def __call__(self, windows: Sequence[Window]) -> list[Tensor]:
         stores = [self.by_doc.get(window.words[0].doc, {}) for window in windows]
-        keys = [tuple(word.text_with_ws for word in window.words) for window in windows]
+        keys = list(map(_key, windows))
         missing = [row for row, key in enumerate(keys) if key not in stores[row]]
         outputs = self.compute([windows[row] for row in missing]) if missing else []
         fresh = dict(zip(missing, outputs, strict=True))
@@ -33,3 +36,7 @@ class RecentWindows:
             for row, output in fresh.items():
                 stores[row][keys[row]] = output
         return results
+
+
+def _key(window: Window) -> tuple[str, ...]:
+    return tuple(word.text_with_ws for word in window.words)

@@ -61,6 +61,7 @@ class ZeroShotPipe(LabelledPipe):
             own.check(self.lang, self.task)
         super().__init__(nlp, name, labels, labels_saved)
         self.label_scorer = scorer
+        self._host = nlp if getattr(scorer, "upstream", None) else None
         self.voters = voters
         self._election: tuple[object, Election] | None = None
 
@@ -73,11 +74,20 @@ class ZeroShotPipe(LabelledPipe):
                 "or call set_labels()."
             )
         if self._election is None or self._election[0] is not self.definitions:
+            if self._host is not None:
+                self._check_upstream(self._host)
             scorer, second = self.label_scorer, self.second_scorer
             fit = self.current_fit()
             election = Election(self.task, self.definitions, scorer, self.voters, fit, second)
             self._election = (self.definitions, election)
         return self._election[1]
+
+    def load_models(self) -> None:
+        """Now, and not when the first Doc needs them."""
+        self.election  # noqa: B018
+        for scorer in (self.label_scorer, self.second_scorer):
+            if load := getattr(scorer, "load", None):
+                load()
 
     @property
     def forced(self) -> bool:
@@ -145,11 +155,19 @@ class ZeroShotPipe(LabelledPipe):
     def needs_spans(self) -> bool:
         return False
 
+    def _check_upstream(self, nlp: Language) -> None:
+        from ..models.upstream import check_upstream
+
+        name = self.label_scorer.upstream  # type: ignore[attr-defined]
+        if name not in nlp.pipe_names[: nlp.pipe_names.index(self.name)]:
+            raise ZsboostError(f"upstream: no component '{name}' runs before '{self.name}'.")
+        check_upstream(name, nlp.get_pipe(name))
+
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]), doc)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for docs in _batches(stream, batch_size):
+        for docs in batches(stream, batch_size):
             try:
                 self.set_annotations(docs, self.predict(docs))
             except Exception as error:
@@ -175,7 +193,7 @@ def _blank(kind: type[ZeroShotPipe]) -> ZeroShotPipe:
     return kind.__new__(kind)
 
 
-def _batches(docs: Iterable[Doc], max_docs: int) -> Iterator[list[Doc]]:
+def batches(docs: Iterable[Doc], max_docs: int) -> Iterator[list[Doc]]:
     """Every component cuts a stream at the same places, so each finds the last one's encoding."""
     batch: list[Doc] = []
     tokens, limit = 0, FIRST_BATCH_TOKENS

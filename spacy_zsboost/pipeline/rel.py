@@ -1,12 +1,10 @@
 """The `zsboost_rel` component."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
 from spacy.language import Language
-from spacy.scorer import PRFScore
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
@@ -15,6 +13,7 @@ from ..errors import ZsboostError
 from ..schema import in_order
 from ..scorers.protocol import Bounds, Given
 from .base import COMMON_CONFIG, ZeroShotPipe
+from .pairs import SCORE_WEIGHTS, near_pairs, score_relations, unordered, unrelated
 from .relations import Relation, get_relations, set_relations
 
 
@@ -22,7 +21,7 @@ from .relations import Relation, get_relations, set_relations
     "zsboost_rel",
     assigns=["doc._.zs_relations"],
     default_config={**COMMON_CONFIG, "max_distance": 40, "spans_key": None},
-    default_score_weights={"rel_f": 1.0, "rel_p": 0.0, "rel_r": 0.0, "rel_per_type": None},
+    default_score_weights=SCORE_WEIGHTS,
 )
 def make_rel(
     nlp: Language,
@@ -62,7 +61,9 @@ class ZeroShotRelations(ZeroShotPipe):
         return [
             {
                 (head.start, head.end, child.start, child.end): labels
-                for head, child in self._pairs(doc, self._arguments(doc))
+                for head, child in unrelated(
+                    near_pairs(self._arguments(doc).values(), self.max_distance), doc
+                )
                 if (labels := labels_for(head.label_, child.label_))
             }
             for doc in docs
@@ -82,43 +83,16 @@ class ZeroShotRelations(ZeroShotPipe):
             set_relations(doc, [*get_relations(doc), *relations])
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        per_label: dict[str, PRFScore] = defaultdict(PRFScore)
-        for example in examples:
-            found, gold = map(self._triples, (example.predicted, example.reference))
-            for label in {*found, *gold}:
-                per_label[label].score_set(found[label], gold[label])
-        total = sum(per_label.values(), PRFScore())
-        scores = {f"rel_{name}": value for name, value in total.to_dict().items()}
-        return {**scores, "rel_per_type": {key: s.to_dict() for key, s in per_label.items()}}
+        return score_relations(examples, self.identity)
 
     def identity(self, label: str, arguments: Sequence[Bounds]) -> tuple[Bounds, ...]:
         """Equal for two relations of this label if they say the same."""
         is_symmetric = label in self.definitions and self.definitions[label].symmetric
         return tuple(sorted(arguments) if is_symmetric else arguments)
 
-    def _triples(self, doc: Doc) -> dict[str, set[tuple[Bounds, ...]]]:
-        triples = defaultdict(set)
-        for head, child, label, _ in get_relations(doc):
-            offsets = [(span.start_char, span.end_char) for span in (head, child)]
-            triples[label].add(self.identity(label, offsets))
-        return triples
-
     def _arguments(self, doc: Doc) -> dict[Bounds, Span]:
         spans = [*doc.spans.get(self.spans_key, []), *doc.ents]
         return {(span.start, span.end): span for span in spans if span.text.strip()}
-
-    def _pairs(self, doc: Doc, arguments: dict[Bounds, Span]) -> Iterator[tuple[Span, Span]]:
-        """Both orders of the spans that are near, apart, and not yet related."""
-        related = {_unordered(r.head, r.child) for r in get_relations(doc)}
-        spans = [arguments[bounds] for bounds in sorted(arguments)]
-        for row, first in enumerate(spans):
-            for later in range(row + 1, len(spans)):
-                second = spans[later]
-                if second.start - first.end > self.max_distance:
-                    break
-                if second.start >= first.end and _unordered(first, second) not in related:
-                    yield first, second
-                    yield second, first
 
     def _one_direction(
         self, winners: Iterable[Elected | None], arguments: dict[Bounds, Span]
@@ -130,9 +104,5 @@ class ZeroShotRelations(ZeroShotPipe):
             if self.definitions[winner.label].symmetric and child.start < head.start:
                 head, child = child, head
             relation = Relation(head, child, winner.label, winner.score)
-            best.setdefault((_unordered(head, child), winner.label), relation)
+            best.setdefault((unordered(head, child), winner.label), relation)
         return sorted(best.values(), key=lambda r: (r.head.start, r.child.start, r.label))
-
-
-def _unordered(one: Span, other: Span) -> frozenset[Bounds]:
-    return frozenset((span.start, span.end) for span in (one, other))

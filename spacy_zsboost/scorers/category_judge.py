@@ -74,12 +74,7 @@ class CategoryJudge:
                 logits, fit = weigh(evidence, LOGIT_WEIGHTS), weigh(evidence, FIT_WEIGHTS)
                 words = encoding.words
                 bounds = [(words[a].i, words[b - 1].i + 1) for a, b in encoding.passages]
-                first, average = passages.types.unbind(dim=1)
-                views = {
-                    "words": passages.vectors,
-                    "meaning": passages.meanings,
-                    "mentions": (first + average) @ self.heads.lexicon.word_vectors,
-                }
+                views = {"words": passages.vectors, "meaning": passages.meanings}
                 yield as_scored([index] * len(bounds), bounds, logits, fit, views)
 
     def evidence(self, passages: Passages) -> dict[str, Tensor]:

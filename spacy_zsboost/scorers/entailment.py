@@ -24,6 +24,9 @@ NOT_ASKED = -30.0
 class EntailmentScorer(LexiconKeywords):
     model: str
 
+    def load(self) -> NLIModel:
+        return shared(NLIModel, self.model)
+
     def judge(self, panel: Panel) -> Judge:
         # A pass is dear, so the voters share out the label's few hypotheses.
         hypotheses = [
@@ -60,7 +63,7 @@ class EntailmentScorer(LexiconKeywords):
         docs: Sequence[Doc],
         given: Given | None,
     ) -> Iterator[Scored]:
-        model = shared(NLIModel, self.model)
+        model = self.load()
         given = given or find_items(docs, task, model.tokenizer)
         items = [(index, bounds) for index, own in enumerate(given) for bounds in own]
         for batch in minibatch(items, ITEMS_PER_CALL):

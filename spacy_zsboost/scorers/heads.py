@@ -1,15 +1,19 @@
 """The default scorer: one pass of a frozen encoder, and the shipped heads."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+
+from spacy.tokens import Doc
 
 from ..errors import ZsboostError
 from ..models.entity_heads import EntityHeads
 from ..models.runtime import Precision
 from ..models.shared import shared
+from ..models.upstream import adopt_vectors
 from .category_judge import CategoryJudge, category_keywords
 from .entity_judge import EntityJudge, type_keywords
 from .keywords import nearest_words
-from .protocol import Concept, Judge, KeywordPool, Panel, Task
+from .protocol import Concept, Given, Judge, KeywordPool, Panel, Scored, Task
 from .relation_judge import RelationJudge
 
 THRESHOLDS = {"entities": 0.25, "relations": 0.5, "categories": 0.5}
@@ -20,6 +24,7 @@ class HeadsScorer:
     encoder: str
     embedder: str
     precision: Precision = "auto"
+    upstream: str | None = None  # the name of a spacy-transformers component
 
     @property
     def heads(self) -> EntityHeads:
@@ -44,8 +49,12 @@ class HeadsScorer:
         return propose(concept, self.heads)
 
     def judge(self, panel: Panel) -> Judge:
-        if panel.task == "entities":
-            return EntityJudge(panel, self.heads)
-        if panel.task == "relations":
-            return RelationJudge(panel, self.heads)
-        return CategoryJudge(panel, self.heads)
+        kinds = {"entities": EntityJudge, "relations": RelationJudge, "categories": CategoryJudge}
+        judge = kinds[panel.task](panel, self.heads)
+
+        def with_upstream(docs: Sequence[Doc], given: Given | None) -> Iterator[Scored]:
+            self.heads.begin_batch(docs)
+            adopt_vectors(docs, self.heads.encoder)
+            return judge(docs, given)
+
+        return with_upstream if self.upstream else judge

@@ -18,10 +18,11 @@ def make_heads_scorer(
     encoder: str = ENCODER,
     embedder: str = EMBEDDER,
     precision: Literal["auto", "fp32", "bf16"] = "auto",
+    upstream: str | None = None,
 ) -> Scorer:
     from .heads import HeadsScorer
 
-    return HeadsScorer(encoder, embedder, precision)
+    return HeadsScorer(encoder, embedder, precision, upstream)
 
 
 @registry.misc("zsboost.ClozeScorer.v1")

@@ -1,7 +1,6 @@
 """Improve labels with no annotated data."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,16 +11,19 @@ from ..boost.booster import Boosted
 from ..boost.fitted import state_to_bytes
 from ..boost.sampling import sample, sample_docs
 from ..boost.settings import BoostSettings
-from ..corpus.gold import gold_categories, read_gold
-from ..corpus.readers import Row, read_rows
-from ..corpus.rows import char_relations, char_spans, to_doc
+from ..corpus.gold import read_reviews
+from ..corpus.left_out import LeftOut
+from ..corpus.merging import merged, only_labels
+from ..corpus.readers import read_rows
+from ..corpus.row import Row
+from ..corpus.rows import between, to_doc
 from ..errors import ZsboostError
 from ..labels_file import LabelsSource
 from ..labels_writer import rewritten
 from ..pipeline.base import ZeroShotPipe
-from ..schema import LabelsFile
+from ..schema import SECTIONS, LabelsFile
 from .files import check_output, replacing, write_text
-from .load import load_pipeline
+from .load import load_pipeline, zero_shot_pipes
 from .progress import Progress
 
 
@@ -39,6 +41,7 @@ def boost(
     *,
     corpus: str | Path | None = None,
     reviewed: str | Path | None = None,
+    text_column: str | None = None,
     overwrite: bool = False,
     models: dict[str, Any] | None = None,
     progress: Progress | None = None,
@@ -64,7 +67,11 @@ def boost(
         corpus_words += (count := len(row.data["text"].split()))
         return count
 
-    rows = sample(read_rows(Path(corpus)), words, chosen.max_words, chosen.seed) if corpus else []
+    rows = (
+        sample(read_rows(Path(corpus), text_column), words, chosen.max_words, chosen.seed)
+        if corpus
+        else []
+    )
     if corpus and not corpus_words:
         raise ZsboostError(f"{corpus}: there is no text in it")
     # Spans are kept as arguments, and the rest of any annotation is not looked at.
@@ -98,17 +105,6 @@ def boost(
     return BoostResult(nlp, sections, used, corpus_words)
 
 
-def zero_shot_pipes(nlp: Language) -> dict[str, ZeroShotPipe]:
-    found = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, ZeroShotPipe)]
-    by_task: dict[str, ZeroShotPipe] = {pipe.task: pipe for pipe in found}
-    if not found or len(by_task) < len(found):
-        raise ZsboostError(
-            f"The pipeline {nlp.pipe_names} needs at least one zsboost component, and no two of "
-            "the same kind."
-        )
-    return by_task
-
-
 def _state_path(output: Path) -> Path:
     return output.with_suffix(".safetensors")
 
@@ -129,25 +125,18 @@ def _write(pipes: dict[str, ZeroShotPipe], source: object, output: Path) -> None
 
 
 def _reviewed_texts(path: Path, pipes: dict[str, ZeroShotPipe]) -> dict[str, dict[str, list[str]]]:
-    keys = {(task, key.casefold()): key for task, pipe in pipes.items() for key in pipe.labels}
-    texts: dict[str, dict[str, list[str]]] = {task: defaultdict(list) for task in pipes}
-    for row in read_gold(path):
-        for task, label, text in (
-            _marked(row) if row.data.get("answer", "accept") == "accept" else ()
-        ):
-            if key := keys.get((task, label.casefold())):
-                texts[task][key].append(text)
-    if not any(texts.values()):
-        raise ZsboostError(f"{path}: no accepted row has one of the labels {[*keys.values()]}")
-    return texts
-
-
-def _marked(row: Row) -> Iterator[tuple[str, str, str]]:
     """Each annotation's words: a span's own, those between two arguments, or the whole text."""
-    text = row.data["text"]
-    for start, end, label in char_spans(row):
-        yield "entities", label, text[start:end]
-    for head, child, label in char_relations(row):
-        yield "relations", label, text[min(head[1], child[1]) : max(head[0], child[0])]
-    for label in gold_categories(row):
-        yield "categories", label, text
+    names = {task: pipe.labels for task, pipe in pipes.items()}
+    texts: dict[str, dict[str, list[str]]] = {task: defaultdict(list) for task in SECTIONS}
+    for review in merged(read_reviews(path, LeftOut()), LeftOut()):
+        if review.by_people and not review.held_out:
+            text = only_labels(review, names, LeftOut()).text
+            for start, end, label in review.holding("entities"):
+                texts["entities"][label].append(text[start:end])
+            for head, child, label in review.holding("relations"):
+                texts["relations"][label].append(between(text, head, child))
+            for label in review.holding("categories"):
+                texts["categories"][label].append(text)
+    if not any(texts.values()):
+        raise ZsboostError(f"{path}: no reviewed row has one of the labels {names}")
+    return texts

@@ -11,13 +11,22 @@ from spacy.language import Language
 from spacy.scorer import PRFScore
 from spacy.tokens import Doc
 
-from ..corpus.gold import ONE_PAIR, gold_categories, is_partial, read_gold
-from ..corpus.readers import Row
+from ..corpus.gold import read_gold
+from ..corpus.reviews import (
+    ONE_PAIR,
+    SECTIONS_KEY,
+    SOURCE_KEY,
+    SPLIT_KEY,
+    chosen_categories,
+    gold_categories,
+    question,
+)
+from ..corpus.row import Row
 from ..corpus.rows import char_relations, char_spans, check_row, to_doc
 from ..errors import ZsboostError
 from ..labels_file import LabelsSource
 from ..pipeline.relations import get_relations
-from .load import load_pipeline, pipes_that_assign
+from .load import ASSIGNED, load_pipeline, pipes_that_assign
 from .progress import Progress, with_progress
 
 Items = list[tuple[Hashable, str]]  # what is labelled, and its label
@@ -28,6 +37,8 @@ class Scores:
     per_label: dict[str, PRFScore]
     # Gold items that were left out because the pipeline lacks their label.
     unasked: Counter[str] = field(default_factory=Counter)
+    # (gold label, found label) for the items that were found with the wrong one.
+    confusions: Counter[tuple[str, str]] = field(default_factory=Counter)
 
     @property
     def micro(self) -> PRFScore:
@@ -46,6 +57,13 @@ class Scores:
     def add(self, found: Items, gold: Items, identity: Callable[[str, Any], Hashable]) -> None:
         keyed = [(item, label, self.key_of(label)) for item, label in gold]
         self.unasked.update(label for _, label, key in keyed if key is None)
+        right = {(item, key) for item, _, key in keyed}
+        wrong = {item: label for item, label in found if (item, label) not in right}
+        self.confusions.update(
+            (key, wrong[item])
+            for item, _, key in keyed
+            if key and item in wrong and (item, key) not in found
+        )
         for key, score in self.per_label.items():
             score.score_set(
                 {identity(key, item) for item, label in found if label == key},
@@ -58,9 +76,9 @@ class Evaluation:
     sections: dict[str, Scores]  # "entities", "relations", "categories"
     without_gold: list[str]  # sections of the labels about which the gold says nothing
     unaccepted: int  # rows left out because the reviewer rejected or ignored them
-
-
-ASSIGNED = {"entities": "doc.ents", "relations": "doc._.zs_relations", "categories": "doc.cats"}
+    rows: int  # that were scored
+    on_test: bool  # whether those are the file's test rows
+    unused: int  # machine-labelled rows, and those that are not test rows in a file that has some
 
 
 def evaluate(
@@ -74,12 +92,16 @@ def evaluate(
     all_rows = list(read_gold(Path(gold)))
     for row in all_rows:
         check_row(nlp, row)
-    if any(map(is_partial, all_rows)):
+    if any(question(row) == "entities" or (question(row) and _is_no(row)) for row in all_rows):
         raise ZsboostError(
             f"{gold}: yes/no answers cover only one span or label of each text; "
             "give fully annotated rows"
         )
-    rows = [row for row in all_rows if row.data.get("answer", "accept") == "accept"]
+    accepted = [row for row in all_rows if row.data.get("answer", "accept") == "accept"]
+    rows = [row for row in accepted if row.data.get(SOURCE_KEY) != "machine"]
+    # The other rows of such a file may have been learnt from.
+    if on_test := any(row.data.get(SPLIT_KEY) == "test" and "answer" in row.data for row in rows):
+        rows = [row for row in rows if row.data.get(SPLIT_KEY) == "test" and "answer" in row.data]
     pipes = {name: pipes_that_assign(nlp, attribute) for name, attribute in ASSIGNED.items()}
     asked = {
         name: Scores({key: PRFScore() for pipe in own for key in getattr(pipe, "labels", ())})
@@ -100,10 +122,18 @@ def evaluate(
     docs = nlp.pipe(to_doc(nlp, row) for row in inputs)
     for doc, row in zip(with_progress(docs, len(rows), progress), rows, strict=True):
         for name, scores in sections.items():
+            if name not in row.data.get(SECTIONS_KEY, [name]):
+                continue
             pipe = pipes[name][-1]
             identity = getattr(pipe, "identity", lambda label, item: item)
             scores.add(_found(name, doc, row, pipe), _gold(name, row), identity)
-    return Evaluation(sections, [n for n in asked if n not in sections], len(all_rows) - len(rows))
+    without_gold = [name for name in asked if name not in sections]
+    unaccepted, unused = len(all_rows) - len(accepted), len(accepted) - len(rows)
+    return Evaluation(sections, without_gold, unaccepted, len(rows), on_test, unused)
+
+
+def _is_no(row: Row) -> bool:
+    return row.data.get("answer") == "reject"
 
 
 def _gold(section: str, row: Row) -> Items:
@@ -118,7 +148,7 @@ def _found(section: str, doc: Doc, row: Row, pipe: Any) -> Items:
     if section == "entities":
         return [((ent.start_char, ent.end_char), ent.label_) for ent in doc.ents]
     if section == "categories":
-        chosen = getattr(pipe, "chosen", lambda cats: [k for k, s in cats.items() if s >= 0.5])
+        chosen = getattr(pipe, "chosen", chosen_categories)
         return [(None, label) for label in chosen(doc.cats)]
     found: Items = [
         (((head.start_char, head.end_char), (child.start_char, child.end_char)), label)

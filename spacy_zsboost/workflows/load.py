@@ -9,9 +9,11 @@ from spacy.language import Language
 from ..corpus.rows import GIVEN_SPANS
 from ..errors import ZsboostError
 from ..labels_file import LabelsSource, read_labels
+from ..pipeline.base import ZeroShotPipe
 from ..scorers.registry import HEADS_SCORER
 
 FACTORIES = {"entities": "zsboost_ner", "relations": "zsboost_rel", "categories": "zsboost_textcat"}
+ASSIGNED = {"entities": "doc.ents", "relations": "doc._.zs_relations", "categories": "doc.cats"}
 
 
 def load_pipeline(
@@ -45,6 +47,27 @@ def load_pipeline(
 
 def pipes_that_assign(nlp: Language, attribute: str) -> list[Any]:
     return [pipe for name, pipe in nlp.pipeline if attribute in nlp.get_pipe_meta(name).assigns]
+
+
+def label_names(labels: LabelsSource | Language) -> dict[str, list[str]]:
+    nlp = load_pipeline(labels)
+    return {
+        section: [
+            key for p in pipes_that_assign(nlp, attribute) for key in getattr(p, "labels", ())
+        ]
+        for section, attribute in ASSIGNED.items()
+    }
+
+
+def zero_shot_pipes(nlp: Language) -> dict[str, ZeroShotPipe]:
+    found = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, ZeroShotPipe)]
+    by_task: dict[str, ZeroShotPipe] = {pipe.task: pipe for pipe in found}
+    if not found or len(by_task) < len(found):
+        raise ZsboostError(
+            f"The pipeline {nlp.pipe_names} needs at least one zsboost component, and no two of "
+            "the same kind."
+        )
+    return by_task
 
 
 def _load_saved(folder: Path, settings: dict[str, str], model_folders: dict[str, str]) -> Language:

@@ -1,0 +1,1 @@
+"""Prodigy recipes, installed as `spacy_zsboost.recipes`."""

@@ -1,0 +1,1 @@
+"""The HTML report: its drawings and its template."""
