@@ -1,5 +1,7 @@
 """What `zsboost boost` adds. It sees the text of dev splits, and never their labels."""
 
+import time
+from functools import partial
 from pathlib import Path
 from statistics import mean, pstdev
 from typing import Any
@@ -13,6 +15,7 @@ from .data import CROSSNER, label_names, read_split
 from .memo import remember
 from .relations import fewrel_labels, relation_labels
 from .scoring import boosted, figure, pipeline
+from .speed import compare, seconds_for
 
 WORDINGS = srsly.read_yaml(Path(__file__).with_name("wordings.yml"))
 SETS = (*CROSSNER, *OTHER_SETS, "fewrel_wiki", "conll04", *categories.SETS)
@@ -31,8 +34,11 @@ def described(labels: dict[str, Any], descriptions: dict[str, str]) -> dict[str,
     return {"entities": {key: label | {"description": descriptions[key]} for key, label in own}}
 
 
-def gains(data: Path, only: str = "", split: str = "test", rows: int = 1600, generate: bool = True) -> None:
+def gains(
+    data: Path, only: str = "", split: str = "test", rows: int = 1600, generate: bool = True
+) -> None:
     """Plain labels, and the same after boosting."""
+    remember()
     settings = {} if generate else {"keywords": 0, "variants": 0}
     for name in only.split(",") if only else SETS:
         labels, test = labels_of(data, name, split), read_split(data, name, split, rows)
@@ -46,6 +52,7 @@ def gains(data: Path, only: str = "", split: str = "test", rows: int = 1600, gen
 
 def spread(data: Path, only: str = "", split: str = "test") -> None:
     """F1 over five wordings of each description."""
+    remember()
     wordings = [DESCRIPTIONS, *({k: own[i] for k, own in WORDINGS.items()} for i in range(4))]
     for name in only.split(",") if only else CROSSNER:
         test, dev = read_split(data, name, split), read_split(data, name, "dev")
@@ -61,6 +68,7 @@ def spread(data: Path, only: str = "", split: str = "test") -> None:
 
 def best(data: Path, only: str = "", split: str = "test", rows: int = 1600) -> None:
     """Descriptions, boosting and accurate mode together."""
+    remember()
     for name in only.split(",") if only else (*CROSSNER, "fewrel_wiki"):
         labels = labels_of(data, name, split)
         labels = described(labels, DESCRIPTIONS) if "entities" in labels else labels
@@ -68,9 +76,24 @@ def best(data: Path, only: str = "", split: str = "test", rows: int = 1600) -> N
         print(f"{name}: {figure(nlp, read_split(data, name, split, rows)):.1f}", flush=True)
 
 
+def times(data: Path) -> None:
+    """15 described labels on 1,000 sentences, and the speed of the result. Run it alone."""
+    own = labels_of(data, "crossner_music", "dev")["entities"]
+    own |= {key: {"name": key} for key in ("book", "poem", "writer")}
+    labels = described({"entities": own}, DESCRIPTIONS)
+    rows = [row for name in CROSSNER for row in read_split(data, name, "dev")][-1000:]
+    start = time.perf_counter()
+    nlp = boosted(labels, rows)
+    print(f"{len(own)} labels, {len(rows)} sentences: {time.perf_counter() - start:.0f} s")
+    texts = [row["text"] for row in read_split(data, "crossner_music", "test", 48)]
+    runs = {"plain": pipeline(labels), "boosted": nlp}
+    for own_nlp in runs.values():
+        own_nlp("Warm up in Paris.")
+    compare({run: partial(seconds_for, own, texts) for run, own in runs.items()}, len(texts), 2)
+
+
 if __name__ == "__main__":
-    remember()
     app = typer.Typer()
-    for command in (gains, spread, best):
+    for command in (gains, spread, best, times):
         app.command()(command)
     app()

@@ -19,6 +19,7 @@ from .data import CROSSNER, label_names, read_split
 from .memo import remember
 from .papers import with_keywords_as_own
 from .scoring import Rows, as_file, figure, pipeline, score
+from .speed import compare, seconds_for
 
 
 def learnt(labels: dict[str, Any], rows: Rows) -> Language:
@@ -52,7 +53,8 @@ def selection(data: Path, split: str = "test", size: int = 50, pool: int = 300) 
         rows = [*read_split(data, name, "train"), *read_split(data, name, "dev")]
         with as_file([{"text": row["text"], "n": n} for n, row in enumerate(rows)]) as corpus:
             annotated = list(workflows.annotate_rows(pipeline(labels), corpus))
-        chosen, at_random = [], []
+        chosen: list[tuple[float, int]] = []
+        at_random: list[tuple[float, int]] = []
         for seed in range(5):
             own = random.Random(seed).sample(annotated, pool)
             with as_file(own) as path:
@@ -114,8 +116,6 @@ def student(data: Path, rows: int = 5424, max_steps: int | None = None) -> None:
 
 def times(data: Path) -> None:
     """`learn` on 100 sentences, and the student beside its teacher. Run it alone, after student."""
-    from .speed import compare, seconds_for
-
     for name in CROSSNER:
         start = time.perf_counter()
         learnt(labels_of(data, name, "test"), read_split(data, name, "train"))

@@ -31,7 +31,7 @@ def remember() -> None:
         compute = getattr(kind, method)
 
         def remembered(model: Any, inputs: Sequence[Any]) -> Any:
-            name = model.model.name_or_path
+            name = getattr(model, "name", None) or model.model.name_or_path
             keys = [sha256(repr((name, describe(one))).encode()).digest() for one in inputs]
             query = "SELECT value FROM outputs WHERE key = ?"
             rows = [store.execute(query, (key,)).fetchone() for key in keys]

@@ -53,7 +53,7 @@ def _section(typed: Any, labels: Mapping[str, Label]) -> CommentedMap:
     # By position, because this parser reads a key such as `null` or `007` as no text.
     for key, label in zip(list(typed), labels.values(), strict=True):
         entry = typed[key]
-        if not isinstance(entry, dict):
+        if not isinstance(entry, CommentedMap):
             text = entry if isinstance(entry, str) else label.description
             entry = CommentedMap({"description": text} if label.description else {})
         elif entry.anchor.value:
@@ -75,7 +75,7 @@ def _as_mapping(items: Any, keys: list[str]) -> CommentedMap:
             mapping[key] = value
             if comment := items.ca.items.get(row):
                 mapping.ca.items[key] = [None, comment[1], comment[0], None]
-            if isinstance(item, dict) and inner in item.ca.items:
+            if isinstance(item, CommentedMap) and inner in item.ca.items:
                 mapping.ca.items[key] = item.ca.items[inner]
     mapping.ca.comment = items.ca.comment
     return mapping

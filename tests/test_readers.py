@@ -34,6 +34,7 @@ FILES = {
     "a.json": json.dumps(ROWS).encode(),
     "a.csv": table(","),
     "semicolons.csv": table(";"),
+    "excel.csv": b"sep=;\r\n" + table(";")[3:],
     "a.tsv.gz": gzip.compress(table("\t")),
 }
 

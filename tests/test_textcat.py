@@ -115,7 +115,7 @@ def test_three_components_encode_each_document_once():
     nlp(RELATED_TEXT)
     encoder = nlp.get_pipe("zsboost_ner").label_scorer.heads.encoder
     rows = []
-    hook = encoder.model.register_forward_hook(lambda m, a, output: rows.append(len(output[0])))
+    hook = encoder.model.register_forward_hook(lambda m, a, output: rows.append(len(output)))
     try:
         docs = list(nlp.pipe([RELATED_TEXT] * 7, batch_size=3))
     finally:

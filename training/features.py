@@ -20,7 +20,7 @@ from spacy.tokens import Doc
 from torch import Tensor
 from transformers import AutoModelForMaskedLM
 
-from spacy_zsboost.models.encoder import Encoder, word_vectors
+from spacy_zsboost.models.encoder import LAYERS, Encoder, word_vectors
 from spacy_zsboost.models.hub import load_model
 from spacy_zsboost.models.runtime import batches_by_length, limit_threads_in_workers, prepare
 from spacy_zsboost.models.windows import Window, cut_windows
@@ -121,8 +121,8 @@ def _teach(
     head = teacher.lm_head
     at_masks = output.last_hidden_state[input_ids == tokenizer.mask_token_id]
     states = head.layer_norm(torch.nn.functional.gelu(head.dense(at_masks)))
-    (vectors,) = word_vectors(output.hidden_states, [window])
-    return vectors, states.view(len(mentions), len(TEMPLATES), -1)
+    kept = torch.cat([output.hidden_states[layer][0] for layer in LAYERS], dim=1)
+    return word_vectors(kept, window), states.view(len(mentions), len(TEMPLATES), -1)
 
 
 if __name__ == "__main__":

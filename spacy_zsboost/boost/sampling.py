@@ -4,7 +4,7 @@ import heapq
 import random
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from spacy.tokens import Doc, Span
 
@@ -41,10 +41,11 @@ def _pieces(doc: Doc) -> Iterator[Doc]:
     if len(cuts) == 1:
         yield from [doc.copy()] if doc.text.strip() else []
         return
-    head = doc._get_array_attrs()
-    array = doc.to_array(head)
+    # Without these, each piece would convert the whole Doc again.
+    head: Any = doc._get_array_attrs()
+    arrays: Any = {"array_head": head, "array": doc.to_array(head)}
     for start, end in pairwise([*cuts, len(doc)]):
-        piece = doc[start:end].as_doc(array_head=head, array=array)
+        piece = doc[start:end].as_doc(**arrays)
         for key, spans in doc.spans.items():
             inside = [span for span in spans if start <= span.start and span.end <= end]
             piece.spans[key] = [

@@ -37,7 +37,7 @@ def on_ray(nlp: Language, chunks: Iterable[Chunk], address: str) -> Iterator[Don
     pipeline = ray.put(nlp)
     for some in minibatch(chunks, CHUNKS_PER_DATASET):
         items = [{"chunk": ray.cloudpickle.dumps(chunk)} for chunk in some]
-        dataset = ray.data.from_items(items, override_num_blocks=len(items))
+        dataset: Any = ray.data.from_items(items, override_num_blocks=len(items))
         dataset.context.execution_options.preserve_order = True
         dataset.context.enable_progress_bars = False
         # Tasks, not actors: a batch that kills an actor is retried for ever.

@@ -23,7 +23,7 @@ ALL_SPANS = "zsboost"
 def stored_doc(nlp: Language, row: Row) -> Doc:
     doc = to_doc(nlp, row)
     doc.spans[ALL_SPANS] = doc.spans.pop(GIVEN_SPANS)
-    doc.set_ents(doc.ents, default="outside" if "spans" in row.data else "missing")
+    doc.set_ents(list(doc.ents), default="outside" if "spans" in row.data else "missing")
     doc.cats = dict(cats_of(row))
     doc.user_data[ROW_KEY] = json.dumps(row.data)
     return doc

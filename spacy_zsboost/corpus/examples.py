@@ -35,7 +35,7 @@ def reference_doc(
     doc = to_doc(nlp, Row(data, review.row.place))
     overlapped = len(doc.spans.pop(GIVEN_SPANS)) - len(doc.ents)
     left_out.add("spans inside or across a longer one", count=overlapped)
-    doc.set_ents(doc.ents, default="outside" if "entities" in review.complete else "missing")
+    doc.set_ents(list(doc.ents), default="outside" if "entities" in review.complete else "missing")
     wrong = (span for span, holds in review.verdicts["entities"].items() if not holds)
     doc.spans[INCORRECT_SPANS] = list(filter(None, (doc.char_span(*span) for span in wrong)))
     verdicts = review.verdicts["categories"]

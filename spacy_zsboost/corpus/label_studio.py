@@ -48,7 +48,8 @@ def labelling_config(labels: Mapping[str, Collection[str]], multi_label: bool) -
 
 def to_task(row: Row, review: Review, sections: Collection[str]) -> Json:
     """A person's whole answer becomes an annotation, and anything else a prediction."""
-    text, result = row.data["text"], []
+    text = row.data["text"]
+    result: list[Json] = []
     ids: dict[tuple[int, int], str] = {}
 
     def region(start: int, end: int, label: str, extra: Json) -> None:

@@ -88,7 +88,7 @@ def _vote(answers: list[Review], left_out: LeftOut) -> Review:
             else:
                 left_out.add(f"outvoted answers on {section}", count=min(yes, no))
                 result.verdicts[section][item] = yes > no
-    keys = {}
+    keys: Json = {}
     for answer in answers:
         own_keys = _OF_ONE_ANSWER | ({"label"} if question(answer.row) == "categories" else set())
         keys |= {key: value for key, value in answer.row.data.items() if key not in own_keys}

@@ -109,7 +109,7 @@ def _lines(path: Path, newline: str | None) -> Iterator[str]:
             path, "rt", encoding="utf-8-sig", errors="surrogateescape", newline=newline
         ) as file:
             for number, line in enumerate(file, start=1):
-                if number == 1 and "\0" in line:
+                if number == 1 and line.count("\0") > 1:  # UTF-16
                     raise ZsboostError(f"{path}: {_NOT_UTF8}")
                 yield line
     except (OSError, EOFError, zlib.error) as error:

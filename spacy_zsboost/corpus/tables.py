@@ -43,7 +43,11 @@ def _text_columns(names: Sequence[str], asked: str | None) -> list[str]:
 def csv_rows(lines: Iterable[str], name: str, asked: str | None) -> Iterator[Row | BadRow]:
     """The delimiter is the one with which the header has a text column."""
     numbered = enumerate(lines, start=1)
-    first = next(((n, line) for n, line in numbered if line.strip(DELIMITERS + '" \r\n')), None)
+    # Excel may put "sep=;" first.
+    filled = (
+        (n, line) for n, line in numbered if line.strip(DELIMITERS + '" \r\n') not in ("", "sep=")
+    )
+    first = next(filled, None)
     if first is None:
         return
 
@@ -62,7 +66,8 @@ def csv_rows(lines: Iterable[str], name: str, asked: str | None) -> Iterator[Row
             yield entry[1]
 
     def records() -> Iterator[tuple[Sequence[Any], str] | BadRow]:
-        reader = csv.reader(remembered(), delimiter=delimiter, strict=True)
+        spaced = f"{delimiter} " in first[1]
+        reader = csv.reader(remembered(), delimiter=delimiter, skipinitialspace=spaced, strict=True)
         while True:
             try:
                 yield next(reader), f"{name}: line {raw[0][0]}"
@@ -87,9 +92,11 @@ def excel_rows(path: Path, asked: str | None) -> Iterator[Row | BadRow]:
     for sheet in book.worksheets:
         sheet.reset_dimensions()  # some programs save a wrong size
         rows = enumerate(sheet.iter_rows(values_only=True), start=1)
-        yield from _table(
-            ((_plain(cells), f"{path}: {sheet.title}: row {n}") for n, cells in rows), asked
-        )
+        try:
+            records = ((_plain(cells), f"{path}: {sheet.title}: row {n}") for n, cells in rows)
+            yield from _table(records, asked)
+        except ZsboostError as error:
+            yield BadRow(str(error), f"the sheet {sheet.title}")
     book.close()
 
 

@@ -17,7 +17,7 @@ class DocumentHead:
         self.words = [*heads.lexicon.terms[: len(nouns)], *read_facts(DOCUMENT_HEAD)["words"]]
         self.index = {word: row for row, word in enumerate(self.words)}
         self.meanings = torch.cat([nouns, normalize(parts["extra_meanings"])])
-        embeddings = heads.encoder.model.get_input_embeddings().weight[parts["pieces"]]
+        embeddings = heads.encoder.word_embeddings[parts["pieces"]]
         self.word_vectors = (embeddings - embeddings.mean(dim=0)) @ parts["word_basis"].T
         self.log_prior, self.usual_meaning = parts["log_prior"], parts["usual_meaning"]
         # How much a word is used to judge a text ("awful") and not to name its topic ("sport").

@@ -53,7 +53,7 @@ class EntityHeads:
 
         words = parts["lexicon"]
         # The teacher's output layer is the encoder's own input embedding.
-        self.word_weights = self.encoder.model.get_input_embeddings().weight[words["pieces"]]
+        self.word_weights = self.encoder.word_embeddings[words["pieces"]]
         self.word_bias, self.log_prior = words["bias"], words["log_prior"]
         self.lexicon = shipped_lexicon(device)
 

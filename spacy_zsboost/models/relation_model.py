@@ -31,12 +31,14 @@ class Pairs(NamedTuple):
 
 @registry.architectures("zsboost.RelationModel.v1")
 def make_relation_model(tok2vec: Model, hidden_width: int = 128) -> Model:
-    pool = concatenate(reduce_mean(), reduce_max())
-    layout = concatenate(*(HashEmbed(LAYOUT_WIDTH, 500, column=i, seed=i) for i in range(LAYOUTS)))
+    pool: Model = concatenate(reduce_mean(), reduce_max())
+    layout: Model = concatenate(
+        *(HashEmbed(LAYOUT_WIDTH, 500, column=i, seed=i) for i in range(LAYOUTS))
+    )
     output = Linear(init_W=zero_init)
-    classify = chain(Maxout(hidden_width, normalize=True, dropout=0.0), output)
+    classify: Model = chain(Maxout(hidden_width, normalize=True, dropout=0.0), output)
     layers = [tok2vec, pool, layout, classify]
-    refs = {"tok2vec": tok2vec, "output_layer": output}
+    refs: dict[str, Model | None] = {"tok2vec": tok2vec, "output_layer": output}
     return Model("relations", _forward, init=_init, layers=layers, refs=refs, dims={"nO": None})
 
 

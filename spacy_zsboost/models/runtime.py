@@ -2,7 +2,7 @@
 
 import multiprocessing
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import Literal, cast
 
 import torch
 from thinc.api import get_torch_default_device
@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 Precision = Literal["auto", "fp32", "bf16"]
 
-BATCH_PIECES = 768
+BATCH_PIECES, GPU_BATCH_PIECES = 768, 16_384
 
 
 def current_device() -> torch.device:
@@ -27,8 +27,9 @@ def limit_threads_in_workers() -> None:
 def batches_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
     """Group indices so that each batch, once padded, is small and mostly real pieces."""
     batch: list[int] = []
+    most = BATCH_PIECES if current_device().type == "cpu" else GPU_BATCH_PIECES
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[index] > BATCH_PIECES:
+        if batch and (len(batch) + 1) * lengths[index] > most:
             yield batch
             batch = []
         batch.append(index)
@@ -58,18 +59,32 @@ def prepare(model: nn.Module, device: torch.device, precision: Precision = "fp32
     if precision == "auto":
         precision = "bf16" if torch.cpu._is_avx512_bf16_supported() else "fp32"
     dtype = torch.bfloat16 if precision == "bf16" else torch.float32
-    for parent in list(model.modules()):
-        for name, child in parent.named_children():
-            if isinstance(child, nn.Linear):
-                setattr(parent, name, _FrozenLinear(child, dtype))
+    _freeze(model, dtype)
+
+
+class LinearGELU(nn.Sequential):
+    """`prepare` makes one step of these two."""
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__(layer, nn.GELU())
+
+
+def _freeze(parent: nn.Module, dtype: torch.dtype) -> None:
+    for name, child in parent.named_children():
+        if isinstance(child, LinearGELU):
+            setattr(parent, name, _FrozenLinear(cast(nn.Linear, child[0]), dtype, gelu=True))
+        elif isinstance(child, nn.Linear):
+            setattr(parent, name, _FrozenLinear(child, dtype, gelu=False))
+        else:
+            _freeze(child, dtype)
 
 
 class _FrozenLinear(nn.Module):
     """A linear layer whose weights are laid out once. Only the product runs in `dtype`."""
 
-    def __init__(self, layer: nn.Linear, dtype: torch.dtype) -> None:
+    def __init__(self, layer: nn.Linear, dtype: torch.dtype, gelu: bool) -> None:
         super().__init__()
-        self.dtype = dtype
+        self.dtype, self.gelu = dtype, gelu
         self.weight = layer.weight.detach().to(dtype)
         self.bias = None if layer.bias is None else layer.bias.detach().to(dtype)
         if dtype == torch.float32:
@@ -77,7 +92,9 @@ class _FrozenLinear(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         if self.dtype == torch.float32:
+            step, algorithm = ("gelu", "none") if self.gelu else ("none", "")
             return torch.ops.mkldnn._linear_pointwise(
-                inputs, self.weight, self.bias, "none", [], ""
+                inputs, self.weight, self.bias, step, [], algorithm
             )
-        return nn.functional.linear(inputs.to(self.dtype), self.weight, self.bias).float()
+        outputs = nn.functional.linear(inputs.to(self.dtype), self.weight, self.bias)
+        return (nn.functional.gelu(outputs) if self.gelu else outputs).float()

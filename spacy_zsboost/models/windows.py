@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
+from unicodedata import normalize
 
 from spacy.tokens import Doc, Token
 
@@ -106,7 +107,7 @@ def _is_word(token: Token) -> bool:
 
 def _spelling(word: Token, previous: Token | None) -> str:
     """Space punctuation one way, so that "a , b" and "a, b" reach the model alike."""
-    text = "." if word.is_space else _INVISIBLE.sub("", word.text)
+    text = "." if word.is_space else normalize("NFC", _INVISIBLE.sub("", word.text))
     if _CLOSING.fullmatch(text):
         return text
     if previous is None or previous.is_space or previous.idx + len(previous) < word.idx:

@@ -3,11 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
-from spacy.strings import hash_string
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 from thinc.api import Model, Optimizer, set_dropout_rate
@@ -60,7 +60,8 @@ class TrainableRelations(TrainablePipe):
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
         """Only the kinds of entity that are related in the examples will be paired."""
-        labels, arguments, symmetric, docs = set(), set(), set(), []
+        labels, arguments, symmetric = set(), set(), set()
+        docs: list[Doc] = []
         for example in get_examples():
             docs += [example.predicted] if len(docs) < 10 and len(example.predicted) else []
             symmetric.update(example.reference.user_data.get(SYMMETRIC_KEY, ()))
@@ -171,6 +172,6 @@ def _inputs(docs: list[Doc], pairs: PairsByDoc) -> Pairs:
                 (second.start - first.end).bit_length(),
                 min(between, 3),
             )
-            layouts.append([hash_string(f"{fact} {head is first}") for fact in facts])
+            layouts.append([crc32(f"{fact} {head is first}".encode()) for fact in facts])
         offset += len(doc)
     return Pairs(docs, zones, np.array(layouts, np.uint64).reshape(-1, LAYOUTS))

@@ -1,6 +1,6 @@
 """The default scorer: one pass of a frozen encoder, and the shipped heads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from spacy.tokens import Doc
@@ -49,7 +49,11 @@ class HeadsScorer:
         return propose(concept, self.heads)
 
     def judge(self, panel: Panel) -> Judge:
-        kinds = {"entities": EntityJudge, "relations": RelationJudge, "categories": CategoryJudge}
+        kinds: dict[Task, Callable[..., Judge]] = {
+            "entities": EntityJudge,
+            "relations": RelationJudge,
+            "categories": CategoryJudge,
+        }
         judge = kinds[panel.task](panel, self.heads)
 
         def with_upstream(docs: Sequence[Doc], given: Given | None) -> Iterator[Scored]:

@@ -88,7 +88,7 @@ def boost(
 
     if progress:
         progress(0, total)
-    sections = {}
+    sections: dict[str, Boosted] = {}
     for _, pipe in nlp.pipeline:
         if len(sections) == len(pipes):
             break

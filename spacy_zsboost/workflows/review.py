@@ -83,7 +83,7 @@ class Reviewer:
                 learner.add([only_labels(review, self.names, LeftOut()) for review in reviews])
                 learner.fit()
 
-        parts = {"view_id": "ner" if section == "entities" else "classification"}
+        parts: Json = {"view_id": "ner" if section == "entities" else "classification"}
         parts = self.correct("rel") if section == "relations" else parts
         # A text may be asked about again, with another span or label.
         return {"config": {"exclude_by": "task"}, **parts, "stream": stream(), "update": update}
