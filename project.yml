@@ -27,7 +27,8 @@ commands:
     help: Write better labels, and fit them to the corpus
     script:
       - python -m spacy_zsboost boost ${vars.labels} --corpus ${vars.corpus} -o ${vars.work}/boosted.yml --overwrite
-    deps: ["${vars.labels}", "${vars.corpus}"]
+    # Two bare variables side by side would be read as one item.
+    deps: ["${vars.labels}", "project.yml", "${vars.corpus}"]
     outputs: ["${vars.work}/boosted.yml"]
 
   - name: annotate
@@ -50,7 +51,7 @@ commands:
     help: Combine the answers. The example's are a model-labelled stand-in for people's
     script:
       - python -m spacy_zsboost merge ${vars.answers} -o ${vars.work}/reviewed.jsonl --labels ${vars.labels} --overwrite
-    deps: ["${vars.answers}", "${vars.labels}"]
+    deps: ["${vars.answers}", "project.yml", "${vars.labels}"]
     outputs: ["${vars.work}/reviewed.jsonl"]
 
   - name: learn

@@ -12,6 +12,7 @@ import spacy
 import srsly
 from conftest import LOOP, ROOT, entities, read_rows, scores, triples, write_rows
 from spacy.tokens import DocBin
+from weasel.util import load_project_config
 
 from spacy_zsboost import workflows
 from spacy_zsboost.errors import ZsboostError
@@ -25,14 +26,13 @@ NEW_TEXT = "Dana Ortiz works for Pinecrest Media, which is based in Dublin."
 def test_the_projects_workflow_ends_in_a_trained_pipeline(zsboost, tmp_path):
     """Its own commands, on a part of its corpus. test_boost.py covers the generators."""
     write_rows(tmp_path / "corpus.jsonl", *read_rows(LOOP / "corpus.jsonl")[:50])
-    project = srsly.read_yaml(ROOT / "project.yml")
-    settings = project["vars"] | {"labels": LABELS, "answers": LOOP / "answers.jsonl"}
+    settings = {"labels": str(LABELS), "answers": str(LOOP / "answers.jsonl")}
     settings |= {"corpus": "corpus.jsonl", "queue_size": 10, "test_size": 5, "max_steps": 120}
-    scripts = {command["name"]: command["script"] for command in project["commands"]}
+    project = load_project_config(ROOT, overrides={f"vars.{k}": v for k, v in settings.items()})
+    commands = {command["name"]: command for command in project["commands"]}
     for step in project["workflows"]["all"]:
-        for line in scripts[step]:
-            for name, value in settings.items():
-                line = line.replace(f"${{vars.{name}}}", str(value))
+        assert all((tmp_path / d).exists() or (ROOT / d).exists() for d in commands[step]["deps"])
+        for line in commands[step]["script"]:
             zsboost(
                 " ".join(shlex.split(line)[3:]) + " --keywords 0 --variants 0" * (step == "boost")
             )
@@ -98,6 +98,12 @@ def test_learning_follows_the_reviewer_and_leaves_other_labels_zero_shot(tmp_pat
     assert scores(nlp("She took aspirin.")) == pytest.approx(scores(plain("She took aspirin.")))
     definitions = nlp.get_pipe("zsboost_ner").definitions
     assert definitions["SITE"].threshold and definitions["DRUG"].threshold is None
+
+
+def test_relations_alone_are_learnt_between_the_reviewers_spans(tmp_path):
+    (tmp_path / "labels.json").write_text(json.dumps({"relations": ["WORKS_FOR"]}))
+    result = workflows.learn(tmp_path / "labels.json", LOOP / "answers.jsonl")
+    assert result.examples == {"relations": {"WORKS_FOR": 12}}
 
 
 def test_nothing_is_learnt_from_the_machine_or_from_test_rows(tmp_path):

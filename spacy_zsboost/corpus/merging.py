@@ -52,10 +52,11 @@ def merged(reviews: Iterable[Review], left_out: LeftOut) -> Iterator[Review]:
 
 
 def only_labels(review: Review, labels: Mapping[str, Sequence[str]], left_out: LeftOut) -> Review:
-    """Spell the labels as `labels` does, whatever their case, and count the others out."""
-    for section in SECTIONS:
-        keys = {key.casefold(): key for key in labels.get(section, ())}
-        keys |= {key: key for key in labels.get(section, ())}
+    """Spell the labels as `labels` does, whatever their case, and count the others out. A
+    section without labels is left as it is: its spans may be arguments."""
+    for section in filter(labels.get, SECTIONS):
+        keys = {key.casefold(): key for key in labels[section]}
+        keys |= {key: key for key in labels[section]}
         kept = {}
         for item, holds in review.verdicts[section].items():
             label = item if isinstance(item, str) else item[-1]

@@ -1,7 +1,6 @@
 """Lay out one document for the template. Nothing here is HTML: the template escapes it all."""
 
 from typing import Any, NamedTuple
-from zlib import crc32
 
 from ..corpus.row import Row
 from ..corpus.rows import CharRelation, char_relations, char_spans
@@ -13,10 +12,6 @@ LONGEST_GAP = 40
 class Run(NamedTuple):
     text: str
     label: str | None = None
-
-
-def hue(label: str) -> int:
-    return crc32(label.encode(errors="replace")) * 137 % 360
 
 
 def runs(row: Row) -> list[Run]:

@@ -15,12 +15,13 @@ from ..corpus.row import Json, Row
 from ..corpus.rows import cats_of, char_relations, char_spans, to_doc
 from ..labels_file import LabelsSource
 from ..pipeline.ner import ZeroShotNER
-from ..report.drawing import arc_diagrams, hue, runs
+from ..report.drawing import arc_diagrams, runs
 from .evaluate import evaluate
 from .files import check_output, write_text
 from .load import label_names, load_pipeline
 
 BINS = 10
+GOLDEN_ANGLE = 137  # keeps any run of hues far apart
 
 
 @dataclass
@@ -62,6 +63,8 @@ def report(
                 scores[section][label].add(item.get("score"))
         for label in chosen_categories(cats_of(row)):
             scores["categories"][label].add(cats_of(row)[label])
+    names = dict.fromkeys(label for own in scores.values() for label in own)
+    hues = {label: row * GOLDEN_ANGLE % 360 for row, label in enumerate(names)}
     pages = Environment(loader=PackageLoader("spacy_zsboost.report", "."), autoescape=True)
     page = pages.get_template("page.html").render(
         title=f"Annotations in {Path(annotated).name}",
@@ -77,7 +80,7 @@ def report(
             }
             for row, keywords in zip(shown, _keywords(nlp, shown), strict=True)
         ],
-        hue=hue,
+        hue=lambda label: hues.get(label, 0),
     )
     write_text(Path(output), page)
 

@@ -104,8 +104,9 @@ class Reviewer:
             yield list(zip(rows, docs, strict=True))
 
     def _task(self, kind: str, row: Row, doc: Doc) -> Json:
-        task = _unanswered(annotated_row(row, doc, kind == "rel")) | {SECTIONS_KEY: VIEWS[kind][1]}
-        spans = task["spans"]
+        task = _unanswered(annotated_row(row, doc, kind == "rel"))
+        task[SECTIONS_KEY] = VIEWS[kind][1]
+        spans: list[Json] = task["spans"]
         if kind == "spans":
             known = {(span["start"], span["end"]) for span in spans}
             others = (span_json(span, row) for span in doc.spans.get("zsboost", []))
@@ -126,7 +127,7 @@ class Reviewer:
             if task["relations"]:
                 yield max(doubt(link, 1) for link in task["relations"]), task
             return
-        task = annotated_row(row, doc, False)
+        task = annotated_row(row, doc, with_relations=False)
         asked = {
             k: v for k, v in _unanswered(task).items() if k not in ("spans", "relations", "cats")
         }

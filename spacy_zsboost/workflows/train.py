@@ -75,7 +75,8 @@ def train(
         only_labels(r, names, left_out)
         for r in (_relabelled(teacher, machine) if relabel else machine)
     ]
-    sections = [s for s in SECTIONS if any(review.holding(s) for review in (*people, *machine))]
+    wanted = [s for s in SECTIONS if names[s] or (s == "entities" and names["relations"])]
+    sections = [s for s in wanted if any(review.holding(s) for review in (*people, *machine))]
     if len(people) + len(machine) < 2 or not sections:
         raise ZsboostError(
             f"There are no annotated rows to train on. Left out: {dict(left_out.counts)}"
