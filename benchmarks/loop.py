@@ -33,15 +33,18 @@ def trained(teacher: Language, data: Path, max_steps: int | None) -> Language:
         return spacy.load(str(result.pipeline))
 
 
-def curve(data: Path, split: str = "test", cnn_steps: int = 300) -> None:
+def curve(
+    data: Path, split: str = "test", sizes: str = "10,25,50,100", cnn_steps: int = 300
+) -> None:
     """F1 after `learn` on the first training sentences, and after `spacy train` on all 100."""
     remember()
     for name in CROSSNER:
         labels, test = labels_of(data, name, split), read_split(data, name, split)
         rows = read_split(data, name, "train")
-        figures = {str(n): figure(learnt(labels, rows[:n]), test) for n in (10, 25, 50, 100)}
-        with as_file(rows) as path:
-            figures["spacy train"] = figure(trained(pipeline(labels), path, cnn_steps), test)
+        figures = {n: figure(learnt(labels, rows[: int(n)]), test) for n in sizes.split(",")}
+        if cnn_steps:
+            with as_file(rows) as path:
+                figures["spacy train"] = figure(trained(pipeline(labels), path, cnn_steps), test)
         print(name, ", ".join(f"{run}: {f1:.1f}" for run, f1 in figures.items()), flush=True)
 
 

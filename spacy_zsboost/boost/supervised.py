@@ -18,6 +18,8 @@ FOLDS = 3
 # L2 penalties: on one label's weights, on those that all labels share, and on the priors.
 OWN_PENALTY, SHARED_PENALTY, PRIOR_PENALTY = 0.1, 0.1, 0.3
 CHOICE_PENALTY = 0.03
+# Fewer texts than this are seldom typical of their corpus, so the penalties grow.
+FEW_TEXTS = 40
 # A label's own best threshold counts as much as the common one when it has this many examples.
 THRESHOLD_EXAMPLES = 40
 THRESHOLDS = np.linspace(0.15, 0.6, 10)
@@ -36,6 +38,8 @@ def fit_reviewed(scored: Scored, space: Space, targets: Floats, are_spans: bool)
     offsets = torch.from_numpy(np.stack([scored.logits.mean(axis=2), scored.fit.mean(axis=2)]))
     wanted = torch.from_numpy(targets)
 
+    caution = max(FEW_TEXTS / len(set(scored.doc_indices)), 1) ** 1.7
+
     def changes(weights: Tensor, rows: Tensor) -> Tensor:
         return inputs[rows] @ weights[:, :-1] + weights[:, -1:]
 
@@ -44,8 +48,10 @@ def fit_reviewed(scored: Scored, space: Space, targets: Floats, are_spans: bool)
     fold_of = torch.from_numpy(np.unique(scored.doc_indices, return_inverse=True)[1] % FOLDS)
     for fold in range(FOLDS):
         held, rest = fold_of == fold, fold_of != fold
-        unseen[:, held] = changes(_regress(inputs[rest], offsets[:, rest], wanted[rest]), held)
-    weights = _regress(inputs, offsets, wanted).numpy()
+        unseen[:, held] = changes(
+            _regress(inputs[rest], offsets[:, rest], wanted[rest], caution), held
+        )
+    weights = _regress(inputs, offsets, wanted, caution).numpy()
     weights[1, -1] -= float(unseen[1][wanted == 1].mean())
     in_features = np.concatenate([axes @ weights[:, :-1], weights[:, -1:]], axis=1)
     logits, fit = (offsets + unseen).numpy()[..., None]
@@ -54,7 +60,7 @@ def fit_reviewed(scored: Scored, space: Space, targets: Floats, are_spans: bool)
     return Learnt(in_features, _thresholds(sigmoid(logits[..., 0]) * stands, targets))
 
 
-def _regress(inputs: Tensor, offsets: Tensor, targets: Tensor) -> Tensor:
+def _regress(inputs: Tensor, offsets: Tensor, targets: Tensor, caution: float) -> Tensor:
     """(2, inputs + 1, labels): whether each label holds, and which one is best where one does."""
     known, labels = ~targets.isnan(), targets.shape[1]
     truth = targets.nan_to_num()
@@ -68,7 +74,9 @@ def _regress(inputs: Tensor, offsets: Tensor, targets: Tensor) -> Tensor:
         penalties = zip(
             (OWN_PENALTY, SHARED_PENALTY, PRIOR_PENALTY), (own, shared, priors), strict=True
         )
-        return misfit + sum(penalty * part.square().sum() for penalty, part in penalties) / 2
+        return (
+            misfit + caution * sum(penalty * part.square().sum() for penalty, part in penalties) / 2
+        )
 
     def is_best(weights: Tensor) -> Tensor:
         fit = offsets[1][single] + chosen @ weights[:-1] + weights[-1]
@@ -76,7 +84,7 @@ def _regress(inputs: Tensor, offsets: Tensor, targets: Tensor) -> Tensor:
             CHOICE_PENALTY * weights[:-1].square().sum()
             + PRIOR_PENALTY * weights[-1].square().sum()
         )
-        return cross_entropy(fit, choices, reduction="sum") + penalty / 2
+        return cross_entropy(fit, choices, reduction="sum") + caution * penalty / 2
 
     for_logits = _minimise(holds, (inputs.shape[1] + 1, labels + 1))
     for_fit = _minimise(is_best, (inputs.shape[1] + 1, labels))

@@ -62,7 +62,13 @@ def _diagram(text: str, links: list[CharRelation]) -> dict[str, Any]:
     ):
         left, right = sorted((centres[head], centres[child]))
         below = [arc["level"] for arc in arcs if arc["left"] < right and left < arc["right"]]
-        ends = {"from": centres[head] - 4, "to": centres[child] + 4, "left": left, "right": right}
+        inwards = 6 if centres[head] < centres[child] else -6
+        ends = {
+            "from": centres[head] + inwards,
+            "to": centres[child] - inwards,
+            "left": left,
+            "right": right,
+        }
         arcs.append({**ends, "label": label, "level": max(below, default=0) + 1})
     base = LEVEL_HEIGHT * max(arc["level"] for arc in arcs) + 14
     for arc in arcs:
