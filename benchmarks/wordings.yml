@@ -115,6 +115,11 @@ song:
   - the title of a tune that somebody sings
   - a short musical composition for voice, with or without accompaniment
   - one of those three or four minute things that you hear on the radio and cannot get out of your head, with verses and a chorus, which might be released as a single
+task:
+  - a job
+  - something that a program is asked to do
+  - a well-defined computational problem, specified by its inputs and outputs
+  - the thing that the system is actually supposed to get done, whatever method it uses, the sort of challenge that people make data sets and hold competitions for
 university:
   - a college
   - a place where students get degrees
