@@ -13,7 +13,7 @@ loop: .venv/installed
 	$(BIN)/python -m spacy project run all
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n 2 --dist loadfile
 
 # It needs Chromium on the PATH.
 test-label-studio: .venv/installed-dev .venv-label-studio/installed

@@ -1,16 +1,21 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 import spacy
+import torch
 from hypothesis import settings
 
 from spacy_zsboost.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
+
+if "PYTEST_XDIST_WORKER" in os.environ:  # two workers would fight for the cores
+    torch.set_num_threads(1)
 
 ROOT = Path(__file__).parents[1]
 LOOP = ROOT / "examples" / "loop"
