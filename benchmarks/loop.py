@@ -17,7 +17,6 @@ from spacy_zsboost import workflows
 from .boosting import labels_of
 from .data import CROSSNER, label_names, read_split
 from .memo import remember
-from .papers import with_keywords_as_own
 from .scoring import Rows, as_file, figure, pipeline, score
 from .speed import compare, seconds_for
 
@@ -25,6 +24,12 @@ from .speed import compare, seconds_for
 def learnt(labels: dict[str, Any], rows: Rows) -> Language:
     with as_file(rows) as reviewed:
         return workflows.learn(pipeline(labels), reviewed).nlp
+
+
+def with_keywords_as_own(labels: dict[str, Any], nlp: Any) -> dict[str, Any]:
+    written = nlp.get_pipe("zsboost_textcat").definitions
+    own = labels["categories"].items()
+    return {"categories": {k: v | {"keywords": written[k].generated.keywords} for k, v in own}}
 
 
 def trained(teacher: Language, data: Path, max_steps: int | None) -> Language:

@@ -9,9 +9,12 @@ import typer
 from scipy.stats import spearmanr
 
 from spacy_zsboost.boost.booster import Booster
+from spacy_zsboost.boost.candidates import sampled_keywords
+from spacy_zsboost.boost.cemmr import Weights, choose_keywords
 from spacy_zsboost.boost.ranking import RANKINGS, Trial
 from spacy_zsboost.boost.settings import BoostSettings
 from spacy_zsboost.boost.variations import (
+    LANGUAGE_MODEL,
     make_completion,
     make_extension,
     make_paraphrase,
@@ -19,11 +22,15 @@ from spacy_zsboost.boost.variations import (
 )
 from spacy_zsboost.corpus.row import Row
 from spacy_zsboost.corpus.rows import to_doc
+from spacy_zsboost.models.embedder import Embedder
+from spacy_zsboost.models.shared import shared
+from spacy_zsboost.scorers.protocol import KeywordPool
+from spacy_zsboost.scorers.registry import EMBEDDER
 
 from .boosting import labels_of
 from .data import read_labels, read_split
 from .memo import remember
-from .scoring import boosted, figure, pipeline, score, unlabelled
+from .scoring import figure, pipeline, score, unlabelled
 
 VARIANTS = 10
 MMR = {"Sim": (1, 0, 0), "Sim+Exc": (1, 0, 1), "Sim+Div": (1, 1, 0), "all three": (1, 1, 1)}
@@ -123,20 +130,24 @@ def rankings(data: Path, completer: str, rows: int = 500) -> None:
 
 
 def redex(data: Path, rows: int = 500) -> None:
-    """Table 3. The keywords count as the user's own, and there is no corpus."""
+    """Table 3. As in the paper, there is no corpus, no filter for drift, and 5 of 15 candidates
+    are chosen. They count as the user's own keywords."""
+    embed = shared(Embedder, EMBEDDER)
     for name in ("ag_news", "dbpedia", "sst2"):
         labels, test = labels_of(data, name, "test"), read_split(data, name, "test", rows)
+        pools = {}
+        for key, label in labels["categories"].items():
+            words = sampled_keywords(label["name"], {}, LANGUAGE_MODEL, 15, 0)
+            pools[key] = KeywordPool(embed([label["name"]])[0].numpy(), words, embed(words).numpy())
         figures = {"none": figure(pipeline(labels), test)}
         for run, weights in MMR.items():
-            nlp = boosted(labels, [], variants=0, weights=weights)
-            figures[run] = figure(pipeline(with_keywords_as_own(labels, nlp)), test)
+            chosen = choose_keywords(pools, 5, Weights(*weights))
+            own = {
+                key: label | {"keywords": chosen[key]}
+                for key, label in labels["categories"].items()
+            }
+            figures[run] = figure(pipeline({"categories": own}), test)
         print(name, ", ".join(f"{run} {value:.1f}" for run, value in figures.items()), flush=True)
-
-
-def with_keywords_as_own(labels: dict[str, Any], nlp: Any) -> dict[str, Any]:
-    written = nlp.get_pipe("zsboost_textcat").definitions
-    own = labels["categories"].items()
-    return {"categories": {k: v | {"keywords": written[k].generated.keywords} for k, v in own}}
 
 
 if __name__ == "__main__":

@@ -39,7 +39,9 @@ def annotate_with_installed_command(python, folder):
 
 def test_a_wheel_and_a_packaged_pipeline(python, tmp_path, nlp):
     source = tmp_path / "source"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "cache", "work", "*.egg-info"))
+    shutil.copytree(
+        ROOT, source, ignore=shutil.ignore_patterns(".*", "cache", "work", "*.egg-info")
+    )
     run("-m", "build", "--wheel", "--outdir", tmp_path, source)
     shutil.rmtree(source)
     install(python, next(tmp_path.glob("*.whl")), tmp_path)

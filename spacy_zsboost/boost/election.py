@@ -1,6 +1,7 @@
 """From labels to a panel of voters, and from their scores to their choices."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain, zip_longest
 
@@ -72,7 +73,7 @@ def concepts_of(task: Task, labels: Mapping[str, Label], scorer: Scorer) -> dict
 
 def _concept(task: Task, key: str, label: Label, scorer: Scorer) -> Concept:
     described = [label.description] if label.description else []
-    return Concept(
+    concept = Concept(
         task=task,
         name=label.wording(key),
         threshold=scorer.threshold(task) if label.threshold is None else label.threshold,
@@ -84,6 +85,12 @@ def _concept(task: Task, key: str, label: Label, scorer: Scorer) -> Concept:
         templates=tuple(label.templates) if isinstance(label, RelationLabel) else (),
         symmetric=isinstance(label, RelationLabel) and label.symmetric,
     )
+    if concept.name_is_a_code and concept.wordings == (concept.name,):
+        # The generated wordings are all that it has.
+        return replace(
+            concept, descriptions=concept.generated_variants, keywords=concept.generated_keywords
+        )
+    return concept
 
 
 def _panel(concepts: dict[str, Concept], scorer: Scorer, n_voters: int) -> Panel:
