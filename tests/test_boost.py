@@ -49,7 +49,7 @@ SENTENCE = "Tim Cook works for Apple."
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("boost")
     (folder / "labels.yml").write_text(TYPED)
-    write_rows(folder / "corpus.jsonl", *read_rows(LOOP / "corpus.jsonl")[:36])
+    write_rows(folder / "corpus.jsonl", *read_rows(LOOP / "corpus.jsonl")[:60])
     return folder
 
 
