@@ -133,6 +133,7 @@ def test_the_command_summarises_and_overwrites_nothing(zsboost, folder):
     command = f"boost {folder}/labels.yml -o out.yml --keywords 0 --variants 0"
     shown = zsboost(f"{command} --corpus {folder}/corpus.jsonl")
     assert "Matched nothing: SPACECRAFT" in shown.out and "Boosting" in shown.err
+    assert "generated" not in Path("out.yml").read_text()
     assert "exists" in zsboost(command, 1).err
 
 

@@ -51,7 +51,8 @@ class Booster:
     ) -> dict[str, Label]:
         """A label that has a `generated` block keeps it, because the user may have pruned it."""
         keys = [key for key, label in labels.items() if "generated" not in label.model_fields_set]
-        if self.lang != "en":  # the generators and the embedder are English
+        # The generators are English. An empty block would look pruned to a later run.
+        if self.lang != "en" or not (settings.keywords or settings.variants):
             keys = []
         for _ in range(len(labels) - len(keys)):
             step()
