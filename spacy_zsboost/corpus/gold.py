@@ -1,9 +1,10 @@
 """Read annotated rows, from any format."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from .left_out import LeftOut
+from .merging import merged, only_labels
 from .readers import read_rows
 from .reviews import ONE_PAIR, Review, reviews_of
 from .row import Row
@@ -20,6 +21,16 @@ def read_reviews(paths: Paths, left_out: LeftOut) -> Iterator[Review]:
         # Faults are counted in the second of the two readings.
         counters = iter([LeftOut(), left_out])
         yield from reviews_of(lambda: read_gold(path, next(counters)))  # noqa: B023
+
+
+def read_merged(
+    paths: Paths, labels: Mapping[str, Sequence[str]], left_out: LeftOut
+) -> Iterator[Review]:
+    """One review for each text, with people's annotations kept to these labels."""
+    reviews = read_reviews(paths, left_out)
+    return merged(
+        (only_labels(r, labels, left_out) if r.by_people else r for r in reviews), left_out
+    )
 
 
 def as_paths(paths: Paths) -> list[Path]:

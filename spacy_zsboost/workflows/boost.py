@@ -11,9 +11,8 @@ from ..boost.booster import Boosted
 from ..boost.fitted import state_to_bytes
 from ..boost.sampling import sample, sample_docs
 from ..boost.settings import BoostSettings
-from ..corpus.gold import read_reviews
+from ..corpus.gold import read_merged
 from ..corpus.left_out import LeftOut
-from ..corpus.merging import merged, only_labels
 from ..corpus.readers import read_rows
 from ..corpus.row import Row
 from ..corpus.rows import between, to_doc
@@ -126,17 +125,17 @@ def _write(pipes: dict[str, ZeroShotPipe], source: object, output: Path) -> None
 
 def _reviewed_texts(path: Path, pipes: dict[str, ZeroShotPipe]) -> dict[str, dict[str, list[str]]]:
     """Each annotation's words: a span's own, those between two arguments, or the whole text."""
-    names = {task: pipe.labels for task, pipe in pipes.items()}
+    names: dict[str, tuple[str, ...]] = {task: pipe.labels for task, pipe in pipes.items()}
     texts: dict[str, dict[str, list[str]]] = {task: defaultdict(list) for task in SECTIONS}
-    for review in merged(read_reviews(path, LeftOut()), LeftOut()):
+    for review in read_merged(path, names, LeftOut()):
         if review.by_people and not review.held_out:
-            text = only_labels(review, names, LeftOut()).text
+            text = review.text
             for start, end, label in review.holding("entities"):
                 texts["entities"][label].append(text[start:end])
             for head, child, label in review.holding("relations"):
                 texts["relations"][label].append(between(text, head, child))
             for label in review.holding("categories"):
                 texts["categories"][label].append(text)
-    if not any(texts.values()):
+    if not any(texts[task] for task in pipes):
         raise ZsboostError(f"{path}: no reviewed row has one of the labels {names}")
     return texts

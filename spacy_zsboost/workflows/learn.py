@@ -7,9 +7,8 @@ from typing import Any
 
 from spacy.language import Language
 
-from ..corpus.gold import Paths, read_reviews
+from ..corpus.gold import Paths, read_merged
 from ..corpus.left_out import LeftOut
-from ..corpus.merging import merged, only_labels
 from ..errors import ZsboostError
 from ..labels_file import LabelsSource
 from .files import check_folder, replacing_folder
@@ -41,13 +40,8 @@ def learn(
     if output is not None:
         check_folder(Path(output), overwrite, "config.cfg", reviewed)
     nlp, left_out = load_pipeline(labels, **models or {}), LeftOut()
-    names = label_names(nlp)
     reviews = []
-    answers = (
-        only_labels(r, names, left_out) if r.by_people else r
-        for r in read_reviews(reviewed, left_out)
-    )
-    for review in merged(answers, left_out):
+    for review in read_merged(reviewed, label_names(nlp), left_out):
         if review.held_out or not review.by_people:
             left_out.add("test rows" if review.held_out else "machine-labelled rows")
         else:

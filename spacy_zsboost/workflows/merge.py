@@ -4,9 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..corpus.gold import Paths, as_paths, read_reviews
+from ..corpus.gold import Paths, as_paths, read_merged
 from ..corpus.left_out import LeftOut
-from ..corpus.merging import merged, only_labels
 from .files import check_output, write_rows
 from .load import label_names
 
@@ -23,11 +22,7 @@ def merge(
     """With `labels`, people's annotations that have other labels are left out."""
     check_output(Path(output), overwrite, *as_paths(exports), labels)
     left_out = LeftOut()
-    reviews = read_reviews(exports, left_out)
-    if labels:
-        names = label_names(labels)
-        reviews = (only_labels(r, names, left_out) if r.by_people else r for r in reviews)
-    results = list(merged(reviews, left_out))
+    results = list(read_merged(exports, label_names(labels) if labels else {}, left_out))
     write_rows(Path(output), (review.row.data for review in results))
     kinds: Counter[str] = Counter()
     for review in results:

@@ -12,9 +12,9 @@ from spacy.tokens import DocBin
 from thinc.api import Config
 
 from ..corpus.examples import INCORRECT_SPANS, reference_doc
-from ..corpus.gold import Paths, read_reviews
+from ..corpus.gold import Paths, read_merged
 from ..corpus.left_out import LeftOut
-from ..corpus.merging import merged, only_labels
+from ..corpus.merging import only_labels
 from ..corpus.reviews import SOURCE_KEY, Review, plain_text, reviews_of
 from ..corpus.row import Row
 from ..corpus.rows import to_doc
@@ -63,10 +63,7 @@ def train(
     check_folder(output, overwrite, "train.spacy", labels, data)
     teacher = load_pipeline(labels)
     names = label_names(teacher)
-    answers = (
-        only_labels(r, names, left_out) if r.by_people else r for r in read_reviews(data, left_out)
-    )
-    reviews = list(merged(answers, left_out))
+    reviews = list(read_merged(data, names, left_out))
     left_out.add("test rows", count=sum(review.held_out for review in reviews))
     reviews = [review for review in reviews if not review.held_out and review.text.strip()]
     people = [review for review in reviews if review.by_people]
