@@ -1,6 +1,7 @@
 """Where and how the networks run: device, precision, threads and batches."""
 
 import multiprocessing
+import os
 from collections.abc import Iterator, Sequence
 from typing import Literal, cast
 
@@ -56,6 +57,9 @@ def prepare(model: nn.Module, device: torch.device, precision: Precision = "fp32
     model.to(device)
     if device.type != "cpu" or not torch.backends.mkldnn.is_available():
         return
+    # Nearly every batch has a new shape, and by default 1,024 of its kernels are kept: 300 MB.
+    for cache in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "32")
     if precision == "auto":
         precision = "bf16" if torch.cpu._is_avx512_bf16_supported() else "fp32"
     dtype = torch.bfloat16 if precision == "bf16" else torch.float32
