@@ -56,7 +56,7 @@ def annotate(
         check_output(path, overwrite or path != output or journal.record.exists(), corpus, labels)
     nlp = load_pipeline(labels)
     with _readable_twice(corpus, input_format) as source:
-        total = _check_corpus(nlp, source, text_column)
+        total = sum(_check_corpus(nlp, source, text_column, lambda problem: None))
         with _alone_at(output):
             at = journal.start(_pipeline_hash(nlp), _corpus_hash(source, text_column), overwrite)
             report = progress or (lambda done, total: None)
@@ -96,19 +96,15 @@ def annotate_rows(
     raised before any row is made."""
     nlp = load_pipeline(labels)
     with _readable_twice(corpus, input_format) as source:
-        _check_corpus(nlp, source, text_column)
-        total = 0
-        for row in _checked(nlp, source, text_column):
-            if isinstance(row, Row):
-                total += 1
-            elif on_bad_row:
-                on_bad_row(row.problem)
-            else:
-                raise ZsboostError(row.problem)
+        total, _ = _check_corpus(nlp, source, text_column, on_bad_row or _refuse)
         rows, again = tee(row for row in _checked(nlp, source, text_column) if isinstance(row, Row))
         docs = nlp.pipe(to_doc(nlp, row) for row in rows)
         annotated = map(partial(annotated_row, with_relations=finds_relations(nlp)), again, docs)
         yield from with_progress(annotated, total, progress)
+
+
+def _refuse(problem: str) -> None:
+    raise ZsboostError(problem)
 
 
 def _checked(nlp: Language, corpus: Path, column: str | None) -> Iterator[Row | BadRow]:
@@ -121,19 +117,27 @@ def _checked(nlp: Language, corpus: Path, column: str | None) -> Iterator[Row | 
         yield row
 
 
-def _check_corpus(nlp: Language, corpus: Path, column: str | None) -> int:
-    """Count the rows, so that a fault of the whole file is found now and not after hours."""
-    good, bad, first_problem, has_spans = 0, 0, "", False
+def _check_corpus(
+    nlp: Language, corpus: Path, column: str | None, on_bad_row: OnBadRow
+) -> tuple[int, int]:
+    """Count the good and the bad rows. A fault of the whole file is found now, not after hours."""
+    good, bad, has_spans = 0, 0, False
+    untold: list[str] = []  # until a good row shows that the file is readable at all
     for row in _checked(nlp, corpus, column):
         if isinstance(row, BadRow):
-            bad, first_problem = bad + 1, first_problem or row.problem
+            bad += 1
+            untold.append(row.problem)
         else:
             good, has_spans = good + 1, has_spans or bool(row.data.get("spans"))
-    if bad and not good:
-        raise ZsboostError(first_problem)
+        if good:
+            for problem in untold:
+                on_bad_row(problem)
+            untold.clear()
+    if untold:
+        raise ZsboostError(untold[0])
     if good and not has_spans:
         _check_arguments(nlp, corpus)
-    return good + bad
+    return good, bad
 
 
 def _check_arguments(nlp: Language, corpus: Path) -> None:

@@ -18,7 +18,7 @@ from ..corpus.tasks import annotated_row
 from ..errors import ZsboostError
 from ..schema import SECTIONS
 from .files import check_output, replacing, write_rows, write_text
-from .load import label_names, load_pipeline
+from .load import is_multi_label, label_names, load_pipeline
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,8 @@ def _without_added_spans(task: dict, review: Review) -> dict:
 def _names(
     reviews: Sequence[Review], labels: str | Path | None
 ) -> tuple[dict[str, list[str]], bool]:
-    given = label_names(labels) if labels else {}
+    nlp = load_pipeline(labels) if labels else None
+    given = label_names(nlp) if nlp else {}
     names = {section: dict.fromkeys(given.get(section, ())) for section in SECTIONS}
     for review in reviews:
         spans, links = char_spans(review.row), char_relations(review.row)
@@ -89,7 +90,6 @@ def _names(
         raise ZsboostError("The rows have no labels to offer in Label Studio; give --labels.")
     counts = {len(r.holding("categories")) for r in reviews if "categories" in r.complete}
     multi_label = not counts <= {1}
-    if given.get("categories"):
-        pipes = (pipe for _, pipe in load_pipeline(labels or "").pipeline)
-        multi_label = max(counts, default=0) > 1 or any(getattr(p, "multi_label", 0) for p in pipes)
+    if nlp and given["categories"]:
+        multi_label = max(counts, default=0) > 1 or is_multi_label(nlp)
     return {section: list(own) for section, own in names.items()}, multi_label

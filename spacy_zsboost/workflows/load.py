@@ -59,6 +59,10 @@ def label_names(labels: LabelsSource | Language) -> dict[str, list[str]]:
     }
 
 
+def is_multi_label(nlp: Language) -> bool:
+    return any(getattr(pipe, "multi_label", False) for _, pipe in nlp.pipeline)
+
+
 def zero_shot_pipes(nlp: Language) -> dict[str, ZeroShotPipe]:
     found = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, ZeroShotPipe)]
     by_task: dict[str, ZeroShotPipe] = {pipe.task: pipe for pipe in found}

@@ -30,7 +30,7 @@ from ..errors import ZsboostError
 from ..labels_file import LabelsSource
 from .files import check_output, write_rows
 from .learner import Learner
-from .load import label_names, load_pipeline, zero_shot_pipes
+from .load import is_multi_label, label_names, load_pipeline, zero_shot_pipes
 
 # For each kind of task: Prodigy's view, and the sections that an answer covers.
 VIEWS = {
@@ -60,8 +60,8 @@ class Reviewer:
         if kind == "rel":
             config |= {"relations_span_labels": self.names["entities"], "wrap_relations": True}
         if kind == "textcat":
-            multiple = any(getattr(pipe, "multi_label", False) for _, pipe in self.nlp.pipeline)
-            config = {"exclude_by": "input", "choice_style": "multiple" if multiple else "single"}
+            style = "multiple" if is_multi_label(self.nlp) else "single"
+            config = {"exclude_by": "input", "choice_style": style}
         stream = (self._task(kind, row, doc) for batch in self._batches() for row, doc in batch)
         return {"view_id": view, "stream": stream, "config": config}
 

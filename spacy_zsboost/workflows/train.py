@@ -26,7 +26,7 @@ from ..pipeline.rel_trainable import SYMMETRIC_KEY
 from ..schema import SECTIONS
 from ..scorers.registry import ENCODER
 from .files import check_folder, replacing_folder
-from .load import label_names, load_pipeline
+from .load import is_multi_label, label_names, load_pipeline
 
 DEV_SHARE, MOST_DEV_ROWS = 0.1, 500
 # Beside the machine's rows, each of people's is seen this many times.
@@ -72,21 +72,8 @@ def train(
         only_labels(r, names, left_out)
         for r in (_relabelled(teacher, machine) if relabel else machine)
     ]
-    wanted = [s for s in SECTIONS if names[s] or (s == "entities" and names["relations"])]
-    sections = [s for s in wanted if any(review.holding(s) for review in (*people, *machine))]
-    if len(people) + len(machine) < 2 or not sections:
-        raise ZsboostError(
-            f"There are no annotated rows to train on. Left out: {dict(left_out.counts)}"
-        )
-    if "relations" in sections and "entities" not in sections:
-        raise ZsboostError(
-            "Relations need their entities: add the arguments' labels to the labels."
-        )
-
-    pipes = [pipe for _, pipe in teacher.pipeline]
-    exclusive = not any(getattr(pipe, "multi_label", False) for pipe in pipes)
-    relations = [d for pipe in pipes for d in getattr(pipe, "definitions", {}).items()]
-    symmetric = [key for key, label in relations if getattr(label, "symmetric", False)]
+    sections = _sections(names, [*people, *machine], left_out)
+    exclusive = not is_multi_label(teacher)
     config = training_config(
         teacher.lang or "en", sections, exclusive, transformer if model == "transformer" else None
     )
@@ -95,18 +82,10 @@ def train(
         config["training"].update(
             max_steps=max_steps, eval_frequency=max(min(200, max_steps // 2), 1)
         )
-    nlp = spacy.blank(teacher.lang or "en")
     with replacing_folder(output) as folder:
         for split, own in _split([*people, *machine], seed).items():
-            docs = DocBin(store_user_data=True)
-            for review in own:
-                doc = reference_doc(nlp, review, names, exclusive, left_out)
-                doc.user_data[SYMMETRIC_KEY] = symmetric
-                for _ in range(
-                    PEOPLE_REPEATS if review.by_people and machine and split == "train" else 1
-                ):
-                    docs.add(doc)
-            docs.to_disk(folder / f"{split}.spacy")
+            repeats = PEOPLE_REPEATS if machine and split == "train" else 1
+            _doc_bin(teacher, own, repeats, left_out).to_disk(folder / f"{split}.spacy")
         config.to_disk(folder / "config.cfg")
         if not config_only:
             paths = {f"paths.{split}": str(folder / f"{split}.spacy") for split in ("train", "dev")}
@@ -136,6 +115,35 @@ def training_config(
         config["nlp"]["pipeline"].append("relations")
         config["training"]["score_weights"] = dict(SCORE_WEIGHTS)
     return config
+
+
+def _sections(names: dict[str, list[str]], reviews: list[Review], left_out: LeftOut) -> list[str]:
+    """Those that have both labels and annotations."""
+    wanted = [s for s in SECTIONS if names[s] or (s == "entities" and names["relations"])]
+    sections: list[str] = [s for s in wanted if any(review.holding(s) for review in reviews)]
+    if len(reviews) < 2 or not sections:
+        raise ZsboostError(
+            f"There are no annotated rows to train on. Left out: {dict(left_out.counts)}"
+        )
+    if "relations" in sections and "entities" not in sections:
+        raise ZsboostError(
+            "Relations need their entities: add the arguments' labels to the labels."
+        )
+    return sections
+
+
+def _doc_bin(teacher: Language, reviews: list[Review], repeats: int, left_out: LeftOut) -> DocBin:
+    """Each of people's rows is there `repeats` times."""
+    nlp, names = spacy.blank(teacher.lang or "en"), label_names(teacher)
+    labels = [d for _, pipe in teacher.pipeline for d in getattr(pipe, "definitions", {}).items()]
+    symmetric = [key for key, label in labels if getattr(label, "symmetric", False)]
+    docs = DocBin(store_user_data=True)
+    for review in reviews:
+        doc = reference_doc(nlp, review, names, not is_multi_label(teacher), left_out)
+        doc.user_data[SYMMETRIC_KEY] = symmetric
+        for _ in range(repeats if review.by_people else 1):
+            docs.add(doc)
+    return docs
 
 
 def _split(reviews: list[Review], seed: int) -> dict[str, list[Review]]:
