@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 TORCH := torch==2.13.0
+SITE := import sysconfig; print(sysconfig.get_path("purelib"))
 
 .PHONY: install demo loop test test-label-studio lint benchmark
 
@@ -12,8 +13,9 @@ demo: .venv/installed
 loop: .venv/installed
 	$(BIN)/python -m spacy project run all
 
-test: .venv/installed-dev
+test: .venv/installed-dev .venv-gliner/installed
 	$(BIN)/python -m pytest -n 2 --dist loadfile
+	.venv-gliner/bin/python -m pytest --disable-plugin-autoload -m gliner tests/test_gliner.py
 
 # It needs Chromium on the PATH.
 test-label-studio: .venv/installed-dev .venv-label-studio/installed
@@ -45,10 +47,12 @@ benchmark: .venv/installed-dev .venv-gliner/installed
 	$(BIN)/python -m pip install --quiet -e '.[dev]'
 	touch $@
 
-# GLiNER pins an older transformers, so it gets an environment of its own.
-.venv-gliner/installed:
-	$(PYTHON) -m venv .venv-gliner
-	.venv-gliner/bin/python -m pip install --quiet $(TORCH) gliner
+# GLiNER pins an older transformers, so it gets an environment that lies over the main one.
+.venv-gliner/installed: .venv/installed-dev
+	$(PYTHON) -m venv --clear .venv-gliner
+	echo "import site; site.addsitedir('$$($(BIN)/python -c '$(SITE)')')" \
+		> "$$(.venv-gliner/bin/python -c '$(SITE)')/main.pth"
+	.venv-gliner/bin/python -m pip install --quiet -e '.[gliner]'
 	touch $@
 
 .venv-label-studio/installed:

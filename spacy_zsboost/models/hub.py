@@ -17,7 +17,7 @@ Loaded = TypeVar("Loaded")
 
 def load_tokenizer(name: str) -> Any:
     # split_special_tokens keeps a literal "<mask>" in a user's text as text.
-    return _load(_whole_tokenizer, name, split_special_tokens=True)
+    return load_pretrained(_whole_tokenizer, name, split_special_tokens=True)
 
 
 def _whole_tokenizer(name: str, **settings: Any) -> Any:
@@ -29,11 +29,11 @@ def _whole_tokenizer(name: str, **settings: Any) -> Any:
 
 
 def load_config(name: str) -> Any:
-    return _load(transformers.AutoConfig.from_pretrained, name)
+    return load_pretrained(transformers.AutoConfig.from_pretrained, name)
 
 
 def load_model(auto_class: Any, name: str, **settings: Any) -> Any:
-    model = _load(auto_class.from_pretrained, name, dtype=torch.float32, **settings)
+    model = load_pretrained(auto_class.from_pretrained, name, dtype=torch.float32, **settings)
     return model.eval().requires_grad_(False)
 
 
@@ -47,7 +47,7 @@ def fingerprint(model: torch.nn.Module, layers: int = 1000) -> str:
     return digest.hexdigest()
 
 
-def _load(from_pretrained: Callable[..., Loaded], name: str, **settings: Any) -> Loaded:
+def load_pretrained(from_pretrained: Callable[..., Loaded], name: str, **settings: Any) -> Loaded:
     settings["trust_remote_code"] = False
     # A cached model needs no network, so it starts quickly and works offline.
     with suppress(Exception), quiet(progress_bars=False):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from spacy.tokens import Doc
 from torch import Tensor
@@ -25,17 +26,25 @@ class Mentions:
     given: bool
 
 
+def window_batches(
+    docs: Sequence[Doc], given: Given | None, tokenizer: Any
+) -> Iterator[tuple[Sequence[int], Sequence[Window], Sequence[dict[Bounds, Place]]]]:
+    """Windows of like length, with their Docs' indices and the places of their given spans."""
+    jobs: list[tuple[int, Window, dict[Bounds, Place]]] = []
+    for index, doc in enumerate(docs):
+        windows = cut_windows(doc, tokenizer)
+        placed = place_spans(windows, given[index] if given else [])
+        jobs += [(index, w, p) for w, p in zip(windows, placed, strict=True) if p or not given]
+    for batch in batches_by_length([len(window) + 2 for _, window, _ in jobs]):
+        indices, own_windows, spans = zip(*(jobs[row] for row in batch), strict=True)
+        yield indices, own_windows, spans
+
+
 def read_mentions(
     heads: EntityHeads, docs: Sequence[Doc], given: Given | None
 ) -> Iterator[Mentions]:
     heads.begin_batch(docs)
-    jobs: list[tuple[int, Window, dict[Bounds, Place]]] = []
-    for index, doc in enumerate(docs):
-        windows = cut_windows(doc, heads.encoder.tokenizer)
-        placed = place_spans(windows, given[index] if given else [])
-        jobs += [(index, w, p) for w, p in zip(windows, placed, strict=True) if p or not given]
-    for batch in batches_by_length([len(window) + 2 for _, window, _ in jobs]):
-        indices, windows_read, spans = zip(*(jobs[row] for row in batch), strict=True)
+    for indices, windows_read, spans in window_batches(docs, given, heads.encoder.tokenizer):
         reading = heads.read(windows_read, [list(s.values()) for s in spans] if given else None)
         found = [
             (index, bounds)

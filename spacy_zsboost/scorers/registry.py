@@ -50,3 +50,12 @@ def make_causal_scorer(
     from .causal import CausalScorer
 
     return CausalScorer(embedder, model, prompt)
+
+
+@registry.misc("zsboost.GlinerScorer.v1")
+def make_gliner_scorer(
+    model: str = "urchade/gliner_medium-v2.1", passes: int = 3, embedder: str = EMBEDDER
+) -> Scorer:
+    from .gliner import GlinerScorer
+
+    return GlinerScorer(embedder, model, passes)
