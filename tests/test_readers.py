@@ -129,3 +129,9 @@ def test_standard_input(zsboost, tmp_path, monkeypatch, content, option):
 def test_too_many_labels_are_refused():
     with pytest.raises(ZsboostError, match="limit of 2,000"):
         load_section([f"label {n}" for n in range(2001)], "entities")
+
+
+def test_a_docbin_may_hold_an_empty_doc(tmp_path):
+    docs = spacy.blank("en").pipe(["", "Paris"])
+    DocBin(docs=docs).to_disk(tmp_path / "docs.spacy")
+    assert [row.data["text"] for row in readers.read_rows(tmp_path / "docs.spacy")] == ["", "Paris"]

@@ -42,11 +42,10 @@ def _row(doc: Doc) -> Json:
     """The Doc's annotations hold, since it may have been edited. The stored row adds its keys."""
     data = json.loads(doc.user_data.get(ROW_KEY, "{}"))
     data |= {k: v for k, v in doc.user_data.items() if isinstance(k, str) and _is_plain(k, v)}
-    if without_surrogates(data.get("text", "")) != doc.text:
-        data = {**data, "spans": [], "relations": []} if "text" in data else data
-    data["text"] = (
-        data["text"] if without_surrogates(data.get("text", "")) == doc.text else doc.text
-    )
+    if "text" not in data:
+        data["text"] = doc.text
+    elif without_surrogates(data["text"]) != doc.text:
+        data |= {"text": doc.text, "spans": [], "relations": []}
     old = Row(data, "")
     # A component's runners-up are in this group too, and they are not annotations.
     grouped = [s for s in doc.spans.get(ALL_SPANS, []) if not _extension(s, "zs_votes")]
