@@ -1,12 +1,12 @@
 """Entity accuracy with default settings."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from statistics import mean
 from typing import Any, cast
 
 import spacy
-import srsly
 import typer
 from spacy.scorer import PRFScore
 
@@ -14,12 +14,11 @@ from spacy_zsboost.boost.vote import own_spans
 from spacy_zsboost.scorers.mentions import read_mentions
 from spacy_zsboost.scorers.protocol import Bounds
 
-from .data import CROSSNER, label_names, read_split
+from .data import CROSSNER, described, label_names, read_split
 from .memo import remember
 
 Entity = tuple[int, int, int, str]  # row, start, end, label
 
-DESCRIPTIONS = srsly.read_yaml(Path(__file__).with_name("descriptions.yml"))
 OTHER_SETS = ("mit_restaurant", "ncbi_disease", "medmentions_zs_approx")
 SUBTYPES = {
     "person": {"researcher", "writer", "musicalartist"},
@@ -52,10 +51,7 @@ class Corpus:
             for general, subtypes in SUBTYPES.items()
             for entity in self.gold_of(subtypes)
         }
-        self.described = {
-            key: {**label, "description": DESCRIPTIONS.get(key)}
-            for key, label in self.labels.items()
-        }
+        self.described = described(data, name, split)
 
     def gold_of(self, labels: Iterable[str]) -> set[Entity]:
         return {entity for entity in self.marked if entity[3] in labels}
@@ -66,9 +62,12 @@ class Corpus:
         judge.read = lambda docs, given: self.mentions
 
     def find(self, labels: Any) -> set[Entity]:
+        return set(self.find_with_scores(labels))
+
+    def find_with_scores(self, labels: Any) -> dict[Entity, float]:
         self.ask(labels)
         return {
-            self.entity(index, winner.bounds, winner.label)
+            self.entity(index, winner.bounds, winner.label): winner.score
             for index, prediction in enumerate(self.ner.predict(self.docs))
             for winner in prediction.winners
         }
@@ -94,6 +93,29 @@ def f1(found: set[Entity], gold: set[Entity]) -> float:
     return 100 * score.fscore
 
 
+def macro_f1(found: set[Entity], gold: set[Entity]) -> float:
+    return mean(
+        f1(*({entity for entity in own if entity[3] == label} for own in (found, gold)))
+        for label in {entity[3] for entity in gold}
+    )
+
+
+def errors(found: set[Entity], gold: set[Entity]) -> dict[str, float]:
+    """Each kind, for 100 gold spans."""
+
+    def characters(entities: Iterable[Entity]) -> set[tuple[int, int]]:
+        return {(row, at) for row, start, end, _ in entities for at in range(start, end)}
+
+    spans, covered, marked = {entity[:3] for entity in found}, characters(found), characters(gold)
+    counts = Counter(dict.fromkeys(("missed", "wrong boundary", "wrong type"), 0))
+    for entity in gold - found:
+        overlaps = not covered.isdisjoint(characters([entity]))
+        kind = "wrong type" if entity[:3] in spans else "wrong boundary" if overlaps else "missed"
+        counts[kind] += 1
+    counts["should have abstained"] = sum(marked.isdisjoint(characters([e])) for e in found)
+    return {kind: 100 * count / len(gold) for kind, count in counts.items()}
+
+
 def measure(corpus: Corpus) -> dict[str, float]:
     together = corpus.find(corpus.labels)
     alone = set().union(*(corpus.find({key: label}) for key, label in corpus.labels.items()))
@@ -106,8 +128,11 @@ def measure(corpus: Corpus) -> dict[str, float]:
         # A hit on a gold subtype is neither right nor wrong.
         "F1, one label at a time": f1(alone - corpus.as_supertypes, corpus.gold),
     }
-    if DESCRIPTIONS.keys() >= corpus.labels.keys():
-        figures["F1 with descriptions"] = f1(corpus.find(corpus.described), corpus.gold)
+    with_descriptions = corpus.find(corpus.described)
+    figures["F1 with descriptions"] = f1(with_descriptions, corpus.gold)
+    figures["macro F1"] = macro_f1(together, corpus.gold)
+    figures["macro F1 with descriptions"] = macro_f1(with_descriptions, corpus.gold)
+    figures |= {f"% {kind}": share for kind, share in errors(together, corpus.gold).items()}
     if people := {entity for entity in corpus.as_supertypes if entity[3] == "person"}:
         figures["% of subtypes found by person alone"] = 100 * len(people & alone) / len(people)
     return figures

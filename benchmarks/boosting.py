@@ -8,13 +8,14 @@ from typing import Any
 
 import srsly
 import typer
+from spacy.scorer import PRFScore
 
 from . import categories
-from .accuracy import DESCRIPTIONS, OTHER_SETS
-from .data import CROSSNER, label_names, read_split
+from .accuracy import OTHER_SETS
+from .data import CROSSNER, DESCRIPTIONS, described, label_names, read_split
 from .memo import remember
 from .relations import fewrel_labels, relation_labels
-from .scoring import boosted, figure, pipeline
+from .scoring import boosted, figure, pipeline, score
 from .speed import compare, seconds_for
 
 WORDINGS = srsly.read_yaml(Path(__file__).with_name("wordings.yml"))
@@ -29,7 +30,7 @@ def labels_of(data: Path, name: str, split: str) -> dict[str, Any]:
     return {"categories" if name in categories.SETS else "entities": label_names(data, name, split)}
 
 
-def described(labels: dict[str, Any], descriptions: dict[str, str]) -> dict[str, Any]:
+def reworded(labels: dict[str, Any], descriptions: dict[str, str]) -> dict[str, Any]:
     own = labels["entities"].items()
     return {"entities": {key: label | {"description": descriptions[key]} for key, label in own}}
 
@@ -56,7 +57,7 @@ def spread(data: Path, only: str = "", split: str = "test") -> None:
     wordings = [DESCRIPTIONS, *({k: own[i] for k, own in WORDINGS.items()} for i in range(4))]
     for name in only.split(",") if only else CROSSNER:
         test, dev = read_split(data, name, split), read_split(data, name, "dev")
-        files = [described(labels_of(data, name, split), own) for own in wordings]
+        files = [reworded(labels_of(data, name, split), own) for own in wordings]
         for run, make in (("plain", pipeline), ("boosted", lambda f, d=dev: boosted(f, d))):
             f1 = [round(figure(make(file), test), 1) for file in files]  # type: ignore[operator]
             print(
@@ -66,21 +67,32 @@ def spread(data: Path, only: str = "", split: str = "test") -> None:
             )
 
 
-def best(data: Path, only: str = "", split: str = "test", rows: int = 1600) -> None:
+def best(
+    data: Path, only: str = "", split: str = "test", rows: int = 1600, mode: str = "accurate"
+) -> None:
     """Descriptions, boosting and accurate mode together."""
     remember()
-    for name in only.split(",") if only else (*CROSSNER, "fewrel_wiki"):
+    for name in only.split(",") if only else (*CROSSNER, *OTHER_SETS, "fewrel_wiki"):
         labels = labels_of(data, name, split)
-        labels = described(labels, DESCRIPTIONS) if "entities" in labels else labels
-        nlp = boosted(labels, read_split(data, name, "dev"), mode="accurate")
-        print(f"{name}: {figure(nlp, read_split(data, name, split, rows)):.1f}", flush=True)
+        labels = {"entities": described(data, name, split)} if "entities" in labels else labels
+        nlp, test = (
+            boosted(labels, read_split(data, name, "dev"), mode),
+            read_split(data, name, split, rows),
+        )
+        (scores,) = score(nlp, test).sections.values()
+        with_misc = scores.micro + PRFScore(fn=scores.unasked["misc"])
+        print(
+            f"{name}, {mode}, {len(test)} rows: micro F1 {100 * scores.micro.fscore:.1f}, with misc "
+            f"as misses {100 * with_misc.fscore:.1f}, macro F1 {100 * scores.macro_f:.1f}",
+            flush=True,
+        )
 
 
 def times(data: Path) -> None:
     """15 described labels on 1,000 sentences, and the speed of the result. Run it alone."""
     own = labels_of(data, "crossner_music", "dev")["entities"]
     own |= {key: {"name": key} for key in ("book", "poem", "writer")}
-    labels = described({"entities": own}, DESCRIPTIONS)
+    labels = reworded({"entities": own}, DESCRIPTIONS)
     rows = [row for name in CROSSNER for row in read_split(data, name, "dev")][-1000:]
     start = time.perf_counter()
     nlp = boosted(labels, rows)

@@ -7,6 +7,7 @@ from typing import Any
 import srsly
 
 CROSSNER = ("crossner_ai", "crossner_literature", "crossner_music")
+DESCRIPTIONS = srsly.read_yaml(Path(__file__).with_name("descriptions.yml"))
 
 
 def read_split(data: Path, name: str, split: str, most: int | None = None) -> list[dict[str, Any]]:
@@ -31,4 +32,13 @@ def label_names(data: Path, name: str, split: str = "test") -> dict[str, dict[st
         if key not in ("misc", "Other")
         and label.get("split", split) == split
         and label.get("kind") != "relation"
+    }
+
+
+def described(data: Path, name: str, split: str = "test") -> dict[str, dict[str, Any]]:
+    """Names, with the set's own descriptions or else ours."""
+    own = read_labels(data, name)
+    return {
+        key: label | {"description": own[key]["description"] or DESCRIPTIONS.get(key)}
+        for key, label in label_names(data, name, split).items()
     }

@@ -1,50 +1,105 @@
-"""Suggest the weights of the score by logistic regression on dev splits. It never reads test."""
+"""Fit the weights of the entity score on dev splits, and check them on domains left out."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from unittest.mock import patch
 
+import numpy as np
 import torch
 import typer
 from torch import Tensor
 
 from spacy_zsboost.scorers.entity_judge import WEIGHTS
 
-from .accuracy import OTHER_SETS, Corpus
+from .accuracy import OTHER_SETS, Corpus, f1
 from .data import CROSSNER
 from .memo import remember
 
+DOMAINS = (*CROSSNER, *OTHER_SETS)
+UNTUNED = "conll04"
+EDGES = np.linspace(0.2, 1, 9)
 
-def examples(corpus: Corpus) -> tuple[Tensor, Tensor]:
-    """For each span and label: the first voter's evidence, and whether the label is right."""
+Examples = tuple[Tensor, Tensor, Tensor]
+
+
+def examples(corpus: Corpus) -> Examples:
+    """For each span and label: the first voter's evidence, whether the label is right, and a
+    weight that makes every domain count alike."""
     corpus.ner.set_labels(corpus.labels)
     election = corpus.ner.election
-    right = corpus.gold | corpus.as_supertypes
-    features, targets = [], []
+    features, entities = [], []
     for mentions in corpus.mentions:
         evidence = election.judge.evidence(mentions)
         columns = torch.broadcast_tensors(*(evidence[name][..., 0] for name in WEIGHTS))
         features.append(torch.stack(columns, dim=-1).flatten(0, 1))
-        targets += [
-            corpus.entity(index, bounds, key) in right
+        entities += [
+            corpus.entity(index, bounds, key)
             for index, bounds in zip(mentions.doc_indices, mentions.bounds, strict=True)
             for key in election.keys
         ]
-    return torch.cat(features), torch.tensor(targets).float()
+    right = torch.tensor([entity in corpus.gold for entity in entities]).float()
+    counts = torch.tensor([entity not in corpus.as_supertypes for entity in entities])
+    return torch.cat(features), right, counts * 1500 / len(corpus.gold)
 
 
-def regress(corpora: list[Corpus]) -> dict[str, float]:
-    features, targets = map(torch.cat, zip(*map(examples, corpora), strict=True))
+def regress(domains: Sequence[Examples]) -> dict[str, float]:
+    features, targets, shares = map(torch.cat, zip(*domains, strict=True))
     weights = torch.zeros(len(WEIGHTS))
     for _ in range(15):  # Newton's method
         scores = (features @ weights).sigmoid()
-        curvature = (features.T * scores * (1 - scores)) @ features + torch.eye(len(weights))
-        weights -= torch.linalg.solve(curvature, features.T @ (scores - targets) + weights)
+        curvature = (features.T * shares * scores * (1 - scores)) @ features
+        slope = features.T @ (shares * (scores - targets)) + weights
+        weights -= torch.linalg.solve(curvature + torch.eye(len(weights)), slope)
     return {name: round(float(weight), 2) for name, weight in zip(WEIGHTS, weights, strict=True)}
 
 
-def main(data: Path) -> None:
-    print(regress([Corpus(data, name, "dev") for name in (*CROSSNER, *OTHER_SETS)]))
+def weights(data: Path) -> None:
+    """It never reads a test split."""
+    print(regress([examples(Corpus(data, name, "dev")) for name in DOMAINS]))
+
+
+def calibration(data: Path, split: str = "test") -> None:
+    """Each domain with weights fitted without it; and one that set no weight, with ours."""
+    dev = {name: examples(Corpus(data, name, "dev")) for name in DOMAINS}
+    pooled = []
+    for name in DOMAINS:
+        with patch.dict(WEIGHTS, regress([dev[other] for other in dev if other != name])):
+            pooled += _outcomes(Corpus(data, name, split), name)
+    _table("All six", pooled)
+    _table(UNTUNED, _outcomes(Corpus(data, UNTUNED, split), UNTUNED))
+
+
+def _outcomes(corpus: Corpus, name: str) -> list[tuple[float, bool]]:
+    found = corpus.find_with_scores(corpus.labels)
+    outcomes = [(score, entity in corpus.gold) for entity, score in found.items()]
+    print(f"{name}: F1 {f1(set(found), corpus.gold):.1f}, ECE {_error(outcomes):.3f}", flush=True)
+    return outcomes
+
+
+def _bins(outcomes: list[tuple[float, bool]]) -> list[tuple[float, int, float, float]]:
+    """The lower edge, the count, the mean score and the share that is right."""
+    scores, right = np.array(outcomes).T
+    bins = np.digitize(scores, EDGES[1:-1])
+    return [
+        (EDGES[b], int((bins == b).sum()), scores[bins == b].mean(), right[bins == b].mean())
+        for b in np.unique(bins)
+    ]
+
+
+def _error(outcomes: list[tuple[float, bool]]) -> float:
+    """The expected calibration error."""
+    return sum(n * abs(score - right) for _, n, score, right in _bins(outcomes)) / len(outcomes)
+
+
+def _table(title: str, outcomes: list[tuple[float, bool]]) -> None:
+    print(f"{title}, ECE {_error(outcomes):.3f}")
+    for edge, count, score, right in _bins(outcomes):
+        print(f"  from {edge:.1f}: {count} spans, mean score {score:.2f}, {right:.2f} right")
 
 
 if __name__ == "__main__":
     remember()
-    typer.run(main)
+    app = typer.Typer()
+    for command in (weights, calibration):
+        app.command()(command)
+    app()

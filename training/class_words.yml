@@ -106,6 +106,16 @@ redocred: &coarse
   PER: person
   TIME: date year time
   NUM: number quantity amount
+  # These are the kinds of amounts.py.
+  money: money price
+  percentage: percentage
+  dose: dose dosage
+  weight: weight
+  length: length distance
+  duration: duration
+  measure: quantity measurement
+  temperature: temperature
+ewt_noun_phrases: *coarse
 wikigold: *coarse
 fewrel_train:
   P101:child: field
@@ -141,35 +151,95 @@ fewrel_train:
   P674:child: character
   P84:child: architect
   P86:child: composer musician
-bionlp13cg:
+gum:
+  animal: animal
+  person: person people
+  plant: plant
+  substance: substance food material
+  time: time date year
+uner_ewt: *coarse
+bionlp13cg: &biology
+  Amino_acid: acid residue
+  Anatomical_system: system
   Cancer: cancer tumor disease
   Cell: cell
+  Cellular_component: structure membrane compartment
+  Complex: complex protein
   Gene_or_gene_product: gene protein
+  Multi-tissue_structure: tissue structure vessel
   Organ: organ
   Organism: organism species animal virus patient
+  Organism_subdivision: limb organ region
   Organism_substance: fluid substance
+  Pathological_formation: wound disease
   Simple_chemical: chemical compound drug
   Tissue: tissue
+bionlp13pc: *biology
+craft:
+  CL: cell
+  GGP: gene protein
+  Taxon: organism species animal
+jnlpba:
+  DNA: gene sequence
+  RNA: transcript molecule
+  cell_line: cell
+  cell_type: cell
+  protein: protein
 snips_slots:
   album: album
   artist: musician band
   city: city town
+  condition_description: weather
+  condition_temperature: temperature
   country: country
   cuisine: cuisine
+  current_location: location
+  entity_name: song album
   facility: facility
   genre: genre
+  geographic_poi: park location
+  location_name: theater company
   movie_name: film
+  object_location_type: theater
+  party_size_number: number
+  playlist: playlist
+  poi: location
+  rating_unit: rating score
+  rating_value: rating score
   restaurant_name: restaurant
+  restaurant_type: restaurant bar cafe
   served_dish: dish
+  service: service application
+  sort: ranking rating popularity
+  spatial_relation: location distance
   state: state
   timeRange: time date
   track: song
+  year: year decade
 slurp_slots:
+  app_name: application
+  artist_name: musician band
+  business_name: company store
+  business_type: business store restaurant
+  color_type: color
+  currency_name: currency
   date: date day
-  food_type: food
+  device_type: device appliance
+  event_name: event meeting
+  food_type: food cuisine
+  game_name: game
+  general_frequency: frequency
+  house_place: room
+  meal_type: meal
   music_genre: genre
+  order_type: service
   person: person
   place_name: location
+  radio_name: station
+  relation: relative friend person
+  song_name: song
   time: time hour
+  timeofday: time hour
+  transport_type: vehicle transport
 wordnet:
   proper_adjective: nationality language ethnicity religion culture cuisine

@@ -7,21 +7,24 @@ import torch
 import typer
 from safetensors.torch import save_file
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits, dropout
 
 from spacy_zsboost.models.mention_head import KINDS, MAX_WORDS, MentionHead, word_shapes
 
+from .amounts import FORMS
 from .features import Sentence, read_sentences
 from .loop import fit, fold_scaling
 from .sample import COMMON_NOUN_CLASSES
 
 NAME, TERM, PHRASE = range(len(KINDS))
-BIOMEDICAL = ("bionlp13cg", "craft", "jnlpba")
+INPUT_DROPOUT = 0.3
+BIOMEDICAL = ("bionlp13cg", "bionlp13pc", "craft", "jnlpba")
 
 # How firmly an unmarked span counts as "not a name, not a term, not a phrase".
 UNMARKED_WEIGHTS = {
     "redocred": (1.0, 0.03, 0.0),
     "wikigold": (1.0, 0.03, 0.0),
+    "uner_ewt": (0.3, 0.03, 0.0),
     "fewnerd": (0.1, 0.2, 0.0),
     "multiconer2": (0.1, 0.3, 0.0),
     "fewrel_train": (0.0, 0.03, 0.0),
@@ -38,9 +41,10 @@ SLOT_NAMES = {
     *("game_name", "music_album", "person", "place_name", "podcast_name", "radio_name"),
     *("song_name", "transport_agency"),
 }
-SLOT_TERMS = {
-    *("cuisine", "facility", "genre", "served_dish", "coffee_type", "currency_name", "drink_type"),
-    *("food_type", "ingredient", "music_genre", "sport_type"),
+# Slots such as "this" and "my", which denote nothing. The others are terms: "pizza", "close by".
+SLOT_PHRASES = {
+    *("object_select", "playlist_owner", "party_size_description", "best_rating", "music_item"),
+    *("object_type", "object_part_of_series_type", "movie_type", "player_setting"),
 }
 
 
@@ -54,7 +58,9 @@ def main(cache_folder: Path, epochs: int = 5) -> None:
 
     def loss_of(batch: list[tuple[Tensor, Tensor, Tensor, Tensor]]) -> Tensor:
         vectors, shapes, targets, weights = zip(*batch, strict=True)
-        logits = torch.cat(head([(words - mean) / deviation for words in vectors], shapes))
+        # One mask for a batch costs little, and keeps the head from learning words by heart.
+        scale = dropout(1 / deviation, INPUT_DROPOUT)
+        logits = torch.cat(head([(words - mean) * scale for words in vectors], shapes))
         real = logits.isfinite()
         return binary_cross_entropy_with_logits(
             logits[real], torch.cat(targets)[real], torch.cat(weights)[real], reduction="sum"
@@ -74,10 +80,12 @@ def kind_of(sentence: Sentence, span: dict[str, Any]) -> int | None:
         if span["named"]:
             return NAME if not any(w.is_lower and not w.is_stop for w in words) else None
         return None if any(word.is_stop or word.is_punct for word in words) else PHRASE
-    if source == "ewt_noun_phrases" or label in ("TIME", "NUM"):
+    if label in FORMS or label in ("TIME", "NUM"):
+        return TERM
+    if source == "ewt_noun_phrases":
         return PHRASE
     if source.endswith("_slots"):
-        return NAME if label in SLOT_NAMES else TERM if label in SLOT_TERMS else PHRASE
+        return NAME if label in SLOT_NAMES else PHRASE if label in SLOT_PHRASES else TERM
     if source in BIOMEDICAL or label in COMMON_NOUN_CLASSES:
         return TERM
     if source in ("fewrel_train", "redocred") and words.text.islower():

@@ -15,6 +15,7 @@ from spacy.tokens import Doc
 
 from spacy_zsboost.scorers.phrases import rule_phrases
 
+from .amounts import with_amounts
 from .truecase import Truecaser
 
 Row = dict[str, Any]
@@ -35,41 +36,68 @@ class Source:
     folder: str
     taught: int  # sentences that go to the teacher
     untaught: int  # sentences used for their own annotation only
-    gold_asked: int  # at most, per sentence
-    phrases_asked: int
-    lower_case: bool = False
+    gold_asked: int = 0  # at most, per sentence
+    phrases_asked: int = 0
+    amounts: bool = False  # whether made-up amounts replace its numbers
 
 
-SOURCES = (
-    Source("joint/redocred", 1300, 1800, 3, 1),
-    Source("relations/fewrel_train", 1900, 0, 2, 1),
-    Source("entities/fewnerd", 1800, 1000, 2, 0, lower_case=True),
-    Source("entities/multiconer2", 2600, 2000, 2, 0, lower_case=True),
-    Source("entities/wikigold", 400, 700, 2, 1),
-    Source("entities/gum", 1000, 500, 3, 0),
-    Source("entities/ewt_noun_phrases", 500, 1500, 2, 0),
-    Source("entities/bionlp13cg", 300, 100, 2, 1),
-    Source("entities/craft", 200, 0, 1, 2),
-    Source("entities/jnlpba", 100, 100, 1, 2),
-    Source("entities/snips_slots", 400, 200, 2, 0),
-    Source("entities/slurp_slots", 300, 300, 2, 0),
+# Each round is shuffled alone, so a change to one keeps the cached features of those before it.
+ROUNDS = (
+    (
+        Source("joint/redocred", 1300, 1800, 3, 1),
+        Source("relations/fewrel_train", 1900, 0, 2, 1),
+        Source("entities/fewnerd", 1800, 1000, 2, 0),
+        Source("entities/multiconer2", 2600, 2000, 2, 0),
+        Source("entities/wikigold", 400, 700, 2, 1),
+        Source("entities/gum", 1000, 500, 3, 0),
+        Source("entities/ewt_noun_phrases", 500, 1500, 2, 0),
+        Source("entities/bionlp13cg", 300, 100, 2, 1),
+        Source("entities/craft", 200, 0, 1, 2),
+        Source("entities/jnlpba", 100, 100, 1, 2),
+        Source("entities/snips_slots", 400, 200, 2, 0),
+        Source("entities/slurp_slots", 300, 300, 2, 0),
+    ),
+    (
+        Source("entities/fewnerd", 0, 2000),
+        Source("entities/multiconer2", 0, 2500),
+        Source("entities/gum", 0, 700),
+        Source("entities/ewt_noun_phrases", 0, 700),
+        Source("entities/uner_ewt", 0, 300),
+        Source("entities/bionlp13cg", 0, 1400),
+        Source("entities/bionlp13pc", 0, 200),
+        Source("entities/craft", 0, 500),
+        Source("entities/jnlpba", 0, 300),
+        Source("entities/snips_slots", 0, 2200),
+        Source("entities/slurp_slots", 0, 1600),
+    ),
+    (
+        Source("joint/redocred", 0, 550, amounts=True),
+        Source("entities/ewt_noun_phrases", 0, 450, amounts=True),
+    ),
 )
+LOWER_CASED = ("entities/fewnerd", "entities/multiconer2")
 
 
 def main(data: Path, output: Path) -> None:
     rng = random.Random(0)
     nlp = spacy.blank("en")
-    by_source = {source: read_source(data / source.folder) for source in SOURCES}
+    rows = {source.folder: read_source(data / source.folder) for source in chain(*ROUNDS)}
     truecase = Truecaser(
-        row["text"] for source, rows in by_source.items() if not source.lower_case for row in rows
+        row["text"] for s in ROUNDS[0] if s.folder not in LOWER_CASED for row in rows[s.folder]
     )
     times_asked: Counter[str] = Counter()
-    sample = []
-    for source, rows in by_source.items():
-        chosen = islice(_balanced(rows, rng), source.taught + source.untaught)
-        for index, row in enumerate(chosen):
+    queues: dict[str, Iterator[Row]] = {}
+
+    def draw(source: Source) -> Iterator[Row]:
+        if source.folder not in queues:
+            queues[source.folder] = _balanced(rows[source.folder], rng)
+        count = source.taught + source.untaught
+        made_up = with_amounts(rows[source.folder], count, rng)
+        for index, row in enumerate(
+            made_up if source.amounts else islice(queues[source.folder], count)
+        ):
             text = row["text"]
-            if source.lower_case and rng.random() > LOWER_CASE_SHARE:
+            if source.folder in LOWER_CASED and rng.random() > LOWER_CASE_SHARE:
                 names = [span for span in row["spans"] if span["label"] not in COMMON_NOUN_CLASSES]
                 text = truecase(text, [(span["start"], span["end"]) for span in names])
             doc = nlp.make_doc(text)
@@ -78,8 +106,13 @@ def main(data: Path, output: Path) -> None:
             spans = list(_token_spans(doc, row["spans"]))
             asked = _ask(doc, spans, source, times_asked, rng) if index < source.taught else []
             name = Path(source.folder).name
-            sample.append({"source": name, "text": doc.text, "spans": spans, "asked": asked})
-    rng.shuffle(sample)
+            yield {"source": name, "text": doc.text, "spans": spans, "asked": asked}
+
+    sample = []
+    for sources in ROUNDS:
+        drawn = [row for source in sources for row in draw(source)]
+        rng.shuffle(drawn)
+        sample += drawn
     output.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_jsonl(output, sample)
 

@@ -9,39 +9,27 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from spacy_zsboost.models.entity_heads import type_log_probs
 from spacy_zsboost.models.lexicon import Lexicon
-from spacy_zsboost.models.span_head import SpanHead, span_features
+from spacy_zsboost.models.span_head import SHARPNESS, SpanHead, span_features
 
-from .features import Sentence, read_sentences
+from .classes import Classes
+from .features import read_sentences
 from .loop import fit, fold_scaling
-from .wordnet import proper_adjectives
 
 RIDGE = 5000.0
-LOSS_WORDS = 3000  # the commonest; the others are kept in line by the error of the state
+LOSS_WORDS = 3000  # and the classes' own; the error of the state keeps the others in line
 CLASS_WEIGHT = 1.0
 # The projection is trained at this multiple of its size, so that Adam moves it slowly.
 PROJECTION_SCALE = 30.0
-ADJECTIVE = ("wordnet", "proper_adjective")
-# The sets mark "Libyan" as a place, a person or not at all. These classes know better.
-OF_ADJECTIVES = ("other_language", "organization_religion", "P407:child", "P140:child", "cuisine")
 
 
 class Mentions:
     """The mentions that the teacher typed, or whose class is known, or both."""
 
-    def __init__(
-        self, cache_folder: Path, classes: list[tuple[str, str]], adjectives: set[str]
-    ) -> None:
+    def __init__(self, cache_folder: Path, classes: Classes) -> None:
         features, states, class_rows = [], [], []
-        rows = {key: row for row, key in enumerate(classes, start=1)}
         for sentence in read_sentences(cache_folder):
-            known = {
-                (span["start"], span["end"]): rows[sentence.source, span["label"]]
-                for span in sentence.spans
-                if (sentence.source, span["label"]) in rows
-            }
-            known |= dict.fromkeys(_lone_adjectives(sentence, adjectives), rows[ADJECTIVE])
+            known = classes.of(sentence)
             spans = sorted({*known, *sentence.mask_states})
             features.append(span_features(sentence.vectors.float(), spans))
             states += [sentence.mask_states.get(span) for span in spans]
@@ -54,28 +42,19 @@ class Mentions:
         self.states[self.taught] = taught_states.float().mean(dim=1)
 
 
-def _lone_adjectives(sentence: Sentence, adjectives: set[str]) -> list[tuple[int, int]]:
-    spoken_for = {
-        index
-        for span in sentence.spans
-        if span["label"] in OF_ADJECTIVES or span["end"] - span["start"] > 1
-        for index in range(span["start"], span["end"])
-    }
-    return [(w.i, w.i + 1) for w in sentence.doc if w.text in adjectives and w.i not in spoken_for]
-
-
 def main(cache_folder: Path, wordnet_folder: Path, epochs: int = 5) -> None:
     torch.manual_seed(0)
     words = load_file(cache_folder / "lexicon.safetensors")
     weight, bias = words["teacher_weight"], words["teacher_bias"]
-    table = srsly.read_yaml(Path(__file__).with_name("class_words.yml"))
-    classes = [(source, label) for source in table for label in table[source]]
-    mentions = Mentions(cache_folder, classes, proper_adjectives(wordnet_folder))
+    classes = Classes(wordnet_folder)
+    mentions = Mentions(cache_folder, classes)
     usages = _usage_vectors(weight, mentions.states[mentions.taught])
     terms = srsly.read_json(cache_folder / "terms.json")
     lexicon = Lexicon(terms, words["vectors"], usages, words["links"])
-    members = [_members(table[source][label].split(), lexicon) for source, label in classes]
-    log_fit = (torch.stack([torch.ones(len(bias)), *members])[:, :LOSS_WORDS] + 0.01).log()
+    named = {row for word in classes.words() if (row := lexicon.index[word]) < len(bias)}
+    in_loss = sorted(named.union(range(LOSS_WORDS)))
+    log_fit = (classes.fits(lexicon)[:, in_loss] + 0.01).log()
+    loss_words = weight[in_loss], bias[in_loss]
 
     mean, deviation = mentions.features.mean(dim=0), mentions.features.std(dim=0)
     features = mentions.features.sub_(mean).div_(deviation)
@@ -88,9 +67,7 @@ def main(cache_folder: Path, wordnet_folder: Path, epochs: int = 5) -> None:
         states = head.from_projection(projection / PROJECTION_SCALE + noise)
         taught, fits = mentions.taught[batch], log_fit[mentions.classes[batch]]
         wanted = mentions.states[batch][taught]
-        ours, teachers = (
-            type_log_probs(s, weight[:LOSS_WORDS], bias[:LOSS_WORDS]) for s in (states, wanted)
-        )
+        ours, teachers = (type_log_probs(s, *loss_words) for s in (states, wanted))
         corrected = (teachers + CLASS_WEIGHT * fits[taught]).softmax(dim=1)
         return (
             -(corrected * ours[taught]).sum()
@@ -108,17 +85,15 @@ def main(cache_folder: Path, wordnet_folder: Path, epochs: int = 5) -> None:
     save_file({"usages": usages, "log_prior": prior.log()}, cache_folder / "usage.safetensors")
 
 
+def type_log_probs(states: Tensor, word_weights: Tensor, word_bias: Tensor) -> Tensor:
+    return (SHARPNESS * torch.addmm(word_bias, states, word_weights.T)).log_softmax(dim=1)
+
+
 def _usage_vectors(weight: Tensor, states: Tensor, size: int = 128) -> Tensor:
     """Two words get close vectors when their logits rise and fall together over the mentions."""
     variances, axes = torch.linalg.eigh(states.T.cov())
     centred = weight - weight[:LOSS_WORDS].mean(dim=0)
     return normalize(centred @ (axes * variances.clamp(min=0).sqrt())[:, -size:])
-
-
-def _members(words: list[str], lexicon: Lexicon) -> Tensor:
-    profiles = [lexicon.profile(lexicon.meanings[lexicon.index[word]]) for word in words]
-    # Squared, because a class of the training sets has sharper edges than a user's label.
-    return torch.stack([profile.members for profile in profiles]).amax(dim=0).square()
 
 
 def _from_ridge(features: Tensor, states: Tensor) -> tuple[SpanHead, Tensor]:

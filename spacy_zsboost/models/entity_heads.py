@@ -11,7 +11,7 @@ from .embedder import Embedder
 from .encoder import Encoder
 from .lexicon import shipped_lexicon
 from .mention_head import MentionHead, with_phrase_parts, without_articles, word_shapes
-from .runtime import Precision, limit_threads_in_workers
+from .runtime import Precision, limit_threads_in_workers, prepare
 from .shared import shared
 from .span_head import SpanHead, span_features
 from .weights import ENTITY_HEADS, check_weights, read_weights
@@ -19,7 +19,6 @@ from .windows import Window, is_break
 
 # The least probability, as a name, a term or a phrase, for a span to be typed at all.
 CANDIDATE_FLOORS = (0.05, 0.05, 0.2)
-SHARPNESS = 1.3
 
 Place = tuple[int, int]  # among a window's words
 
@@ -53,8 +52,10 @@ class EntityHeads:
 
         words = parts["lexicon"]
         # The teacher's output layer is the encoder's own input embedding.
-        self.word_weights = self.encoder.word_embeddings[words["pieces"]]
-        self.word_bias, self.log_prior = words["bias"], words["log_prior"]
+        self.span_head.fold_words(self.encoder.word_embeddings[words["pieces"]], words["bias"])
+        for head in (self.mention_head, self.span_head):
+            prepare(head, device)
+        self.log_prior = words["log_prior"]
         self.lexicon = shipped_lexicon(device)
 
     def begin_batch(self, docs: Sequence[Doc]) -> None:
@@ -73,13 +74,13 @@ class EntityHeads:
             places = list(given)
             kinds = vectors[0].new_ones(sum(map(len, places)), len(CANDIDATE_FLOORS))
         features = torch.cat(list(map(span_features, vectors, places)))
-        return Reading(places, kinds, self._type(features), features)
+        return Reading(places, kinds, self.types_of(features), features)
 
     def type_spans(self, vectors: Sequence[Tensor], places: Sequence[Sequence[Place]]) -> Tensor:
-        return self._type(torch.cat(list(map(span_features, vectors, places))))
+        return self.types_of(torch.cat(list(map(span_features, vectors, places))))
 
-    def _type(self, features: Tensor) -> Tensor:
-        return type_log_probs(self.span_head(features), self.word_weights, self.word_bias)
+    def types_of(self, features: Tensor) -> Tensor:
+        return self.span_head(features).log_softmax(dim=1)
 
     def _find(
         self, windows: Sequence[Window], vectors: list[Tensor]
@@ -95,10 +96,6 @@ class EntityHeads:
             places.append(found)
             kinds.append(probabilities[[a for a, _ in found], [b - a - 1 for a, b in found]])
         return places, torch.cat(kinds)
-
-
-def type_log_probs(states: Tensor, word_weights: Tensor, word_bias: Tensor) -> Tensor:
-    return (SHARPNESS * torch.addmm(word_bias, states, word_weights.T)).log_softmax(dim=1)
 
 
 def _unbroken(window: Window, place: Place) -> bool:

@@ -25,6 +25,7 @@ class Profile:
 
     focus: Tensor  # the few words that it means; sums to 1
     members: Tensor  # for each word, 0..1: a thing called that belongs to the label
+    meanings: Tensor  # (wordings, width): the embedder's vectors, for the is-a head
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,8 @@ class Lexicon:
         similar = ((likeness - MEMBER_LIKENESS) / MEMBER_WIDTH).sigmoid()
         synonyms = ((cosines - SYNONYM_COSINE) / SYNONYM_WIDTH).sigmoid()
         broader, narrower = self.links.T
-        return Profile(focus, similar.scatter_reduce(0, narrower, synonyms[broader], "amax"))
+        members = similar.scatter_reduce(0, narrower, synonyms[broader], "amax")
+        return Profile(focus, members, meaning[None])
 
 
 @cache

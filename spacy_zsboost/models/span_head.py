@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from .encoder import LAYERS
 
 CONTEXT_WORDS = 20
+SHARPNESS = 1.3
 
 
 def span_features(vectors: Tensor, spans: Sequence[tuple[int, int]]) -> Tensor:
@@ -38,3 +39,9 @@ class SpanHead(nn.Module):
 
     def from_projection(self, projection: Tensor) -> Tensor:
         return self.to_state(projection + self.refine(projection))
+
+    def fold_words(self, word_weights: Tensor, word_bias: Tensor) -> None:
+        """From now on give the words' logits, in one product of the head's own low rank."""
+        layer = self.to_state
+        layer.bias.data = SHARPNESS * (word_weights @ layer.bias.data + word_bias)
+        layer.weight.data = SHARPNESS * word_weights @ layer.weight.data

@@ -14,6 +14,7 @@ from torch import Tensor
 from ..errors import ZsboostError
 
 ENTITY_HEADS = Path(__file__).with_name("shipped") / "entity_heads.safetensors"
+ISA_HEAD = ENTITY_HEADS.with_name("isa_head.safetensors")
 PAIR_HEAD = ENTITY_HEADS.with_name("pair_head.safetensors")
 DOCUMENT_HEAD = ENTITY_HEADS.with_name("document_head.safetensors")
 _SCALE = ":scale"

@@ -10,6 +10,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from ..models.entity_heads import EntityHeads
+from ..models.isa_head import IsAJudge
 from .evidence import as_scored, weigh
 from .keywords import KEYWORD_CANDIDATES
 from .mentions import Mentions, read_mentions
@@ -18,20 +19,29 @@ from .protocol import Concept, Given, KeywordPool, Panel, Scored
 
 # A score is the logistic function of this weighted sum. Tuned on dev: benchmarks/tune.py.
 WEIGHTS = {
-    "bias": 0.4,
-    "mention": 1.2,
-    "name_or_term": 0.2,
-    "one_common_word": -0.8,
-    "label_itself": -2.5,
-    "members": 0.9,
+    "bias": -0.7,
+    "mention": 0.76,
+    "name_or_term": 0.35,
+    "one_common_word": -0.65,
+    "label_itself": -2.4,
+    "either_head": 0.86,
+    "focus": 0.34,
+    "is_a_ceiling": -0.3,
+}
+# Of two labels that both hold, the higher in this sum wins. The two breadths together prefer a
+# narrow label ("writer") to a broad one ("person").
+FIT_WEIGHTS = {
+    "label_itself": -2.0,
+    "members": 0.4,
     "focus": 0.4,
+    "is_a": 0.7,
+    "is_a_breadth": -0.9,
+    "breadth": 0.35,
 }
 EXAMPLE_BONUS = 4.0
-# How far a narrow label ("writer") is preferred to a broad one ("person") when both hold.
-NARROWNESS = 0.55
 KEYWORD_SHARE, PHRASE_SHARE = 0.8, 0.4
 FOCUS_WORDS = 12
-FOCUS_SLACK = 4.0
+FOCUS_SLACK = 3.0
 
 
 def type_keywords(concept: Concept, heads: EntityHeads) -> KeywordPool:
@@ -48,13 +58,14 @@ class EntityJudge:
     def __init__(self, panel: Panel, heads: EntityHeads) -> None:
         self.read = partial(read_mentions, heads)
         self.log_prior = heads.log_prior
-        members, focus = [], []
+        members, focus, meanings = [], [], []
         self.own_words: dict[str, list[int]] = defaultdict(list)
         self.examples: dict[str, list[int]] = defaultdict(list)
         for label, concept in enumerate(panel.concepts):
             profiles = profiles_of(concept, heads)
             whole = merge(profiles)
             members.append(whole.members)
+            meanings.append(whole.meanings)
             voters = whole.focus.repeat(len(panel.keywords[label]), 1)
             for voter, keyword in enumerate(panel.keywords[label]):
                 if keyword is not None:
@@ -67,7 +78,7 @@ class EntityJudge:
                 self.own_words[_plain(word)].append(label)
             for example in concept.examples:
                 self.examples[_plain(example)].append(label)
-        self.members = torch.stack(members)
+        self.members, self.is_a = torch.stack(members), IsAJudge(meanings)
         self.breadth = (self.members @ self.log_prior.exp()).log()
         self.focus_words = torch.stack([top.indices for top in focus])
         self.focus_shares = normalize(torch.stack([top.values for top in focus]), p=1, dim=2)
@@ -75,8 +86,8 @@ class EntityJudge:
     def __call__(self, docs: Sequence[Doc], given: Given | None) -> Iterator[Scored]:
         for mentions in self.read(docs, given):
             bonus = EXAMPLE_BONUS * self._matches(self.examples, mentions.texts)
-            logits = weigh(self.evidence(mentions), WEIGHTS) + bonus
-            fit = logits - NARROWNESS * self.breadth[:, None]
+            evidence = self.evidence(mentions)
+            logits, fit = (weigh(evidence, own) + bonus for own in (WEIGHTS, FIT_WEIGHTS))
             views = {"span": mentions.features, "kind": mentions.kinds.clamp(min=1e-3).log()}
             yield as_scored(mentions.doc_indices, mentions.bounds, logits, fit, views)
 
@@ -87,6 +98,8 @@ class EntityJudge:
         # "the album" is no album, though "The Band" is a band.
         common = [text if text.islower() and not mentions.given else "" for text in mentions.texts]
         members = (mentions.types.exp() @ self.members.T).log()[..., None]
+        is_a = self.is_a(mentions.features)[..., None]
+        either_head = members.logaddexp(is_a)
         focus = torch.nn.functional.embedding_bag(
             self.focus_words.flatten(0, 1),
             (mentions.types - self.log_prior).T.contiguous(),
@@ -94,7 +107,7 @@ class EntityJudge:
             mode="sum",
         ).T.unflatten(1, self.focus_words.shape[:2])
         # Being sure of "company" leaves little for the word "organization", and is no objection.
-        focus_floor = members - self.breadth[:, None] - FOCUS_SLACK
+        focus_floor = either_head - self.breadth[:, None] - FOCUS_SLACK
         return {
             "bias": torch.ones_like(name),
             "mention": name.maximum(term).maximum(phrase).log(),
@@ -103,6 +116,11 @@ class EntityJudge:
             "label_itself": self._matches(self.own_words, common),
             "members": members,
             "focus": focus.maximum(focus_floor),
+            "is_a": is_a,
+            "either_head": either_head,
+            "is_a_ceiling": self.is_a.ceiling[:, None],
+            "is_a_breadth": self.is_a.breadth[:, None],
+            "breadth": self.breadth[:, None],
         }
 
     def _matches(self, labels_by_text: dict[str, list[int]], texts: list[str]) -> Tensor:

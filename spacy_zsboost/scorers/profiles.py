@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 
 import torch
@@ -40,7 +41,8 @@ def profiles_of(concept: Concept, heads: EntityHeads) -> tuple[Profile, ...]:
     if (described or others) and not _name_is_informative(concept, heads):
         return (*described, *others)
     name = merge([_from_name(part, heads) for part in _ALTERNATIVES.split(concept.name)])
-    return (name, *(Profile(p.focus, DESCRIPTION_FORCE * p.members) for p in described), *others)
+    vaguer = (replace(own, members=DESCRIPTION_FORCE * own.members) for own in described)
+    return (name, *vaguer, *others)
 
 
 def focus_of(wording: str, concept: Concept, heads: EntityHeads) -> Tensor:
@@ -57,6 +59,7 @@ def merge(profiles: Sequence[Profile]) -> Profile:
     return Profile(
         torch.stack([profile.focus for profile in profiles]).mean(dim=0),
         torch.stack([profile.members for profile in profiles]).amax(dim=0),
+        torch.cat([profile.meanings for profile in profiles]),
     )
 
 
@@ -86,15 +89,17 @@ def _from_name(name: str, heads: EntityHeads) -> Profile:
     return Profile(
         profile.focus.lerp(head.focus, HEAD_NOUN_SHARE),
         profile.members.maximum(HEAD_NOUN_SHARE * head.members),
+        profile.meanings,
     )
 
 
 @lru_cache(maxsize=1024)
 def _from_description(description: str, heads: EntityHeads) -> Profile:
-    words = heads.lexicon.word_meanings
-    fit = words @ _meaning(description, heads) + READING_WEIGHT * _read("It is", description, heads)
+    words, meaning = heads.lexicon.word_meanings, _meaning(description, heads)
+    fit = words @ meaning + READING_WEIGHT * _read("It is", description, heads)
     focus = (fit / FOCUS_TEMPERATURE).softmax(dim=0)
-    return Profile(focus, heads.lexicon.profile(normalize(focus @ words, dim=0)).members)
+    members = heads.lexicon.profile(normalize(focus @ words, dim=0)).members
+    return Profile(focus, members, meaning[None])
 
 
 def _from_examples(examples: Sequence[str], heads: EntityHeads) -> Profile:
@@ -106,6 +111,7 @@ def _from_examples(examples: Sequence[str], heads: EntityHeads) -> Profile:
     return Profile(
         shares @ torch.stack([profile.focus for profile in profiles]),
         (torch.stack([p.members for p in profiles]) * (shares / shares[0])[:, None]).amax(dim=0),
+        heads.lexicon.meanings[best.indices[shares >= shares[0] / 2]],
     )
 
 
