@@ -9,6 +9,7 @@ import torch
 import typer
 from torch import Tensor
 
+from spacy_zsboost.boost.prototypes import guesses
 from spacy_zsboost.scorers.entity_judge import WEIGHTS
 
 from .accuracy import OTHER_SETS, Corpus, f1
@@ -23,23 +24,23 @@ Examples = tuple[Tensor, Tensor, Tensor]
 
 
 def examples(corpus: Corpus) -> Examples:
-    """For each span and label: the first voter's evidence, whether the label is right, and a
-    weight that makes every domain count alike."""
-    corpus.ner.set_labels(corpus.labels)
+    """For each of the first voter's guesses, at a low threshold: the evidence, whether it is right,
+    and a weight that makes every domain count alike."""
+    corpus.ask(corpus.labels)
     election = corpus.ner.election
-    features, entities = [], []
-    for mentions in corpus.mentions:
+    features, right = [], []
+    for mentions, scored in zip(corpus.mentions, election.judge(corpus.docs, None), strict=True):
         evidence = election.judge.evidence(mentions)
         columns = torch.broadcast_tensors(*(evidence[name][..., 0] for name in WEIGHTS))
-        features.append(torch.stack(columns, dim=-1).flatten(0, 1))
-        entities += [
-            corpus.entity(index, bounds, key)
-            for index, bounds in zip(mentions.doc_indices, mentions.bounds, strict=True)
-            for key in election.keys
+        rows, labels = guesses(scored).nonzero()
+        features.append(torch.stack(columns, dim=-1)[rows, labels])
+        right += [
+            corpus.entity(scored.doc_indices[row], scored.bounds[row], election.keys[label])
+            in corpus.gold
+            for row, label in zip(rows, labels, strict=True)
         ]
-    right = torch.tensor([entity in corpus.gold for entity in entities]).float()
-    counts = torch.tensor([entity not in corpus.as_supertypes for entity in entities])
-    return torch.cat(features), right, counts * 1500 / len(corpus.gold)
+    shares = torch.full((len(right),), 1500 / len(corpus.gold))
+    return torch.cat(features), torch.tensor(right).float(), shares
 
 
 def regress(domains: Sequence[Examples]) -> dict[str, float]:

@@ -26,8 +26,8 @@ LOGIT_PULL = 0.6
 
 # Mentions. Each pair of weights is for the logit and for the fit.
 LEAST_GUESS = 0.12
-LIKENESS, RIDGE, STRENGTH = np.array([[4.0, 8.0], [2.5, 4.0], [-1.0, -0.35]], np.float32)
-LOGIT_COST = 1.25
+LIKENESS, RIDGE, STRENGTH = np.array([[5.0, 6.0], [2.5, 5.0], [-1.0, -0.2]], np.float32)
+LOGIT_COST = 1.55
 RIDGE_PENALTY, RIDGE_RANK = 6.0, 400
 
 

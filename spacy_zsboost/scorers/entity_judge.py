@@ -19,14 +19,16 @@ from .protocol import Concept, Given, KeywordPool, Panel, Scored
 
 # A score is the logistic function of this weighted sum. Tuned on dev: benchmarks/tune.py.
 WEIGHTS = {
-    "bias": -0.7,
-    "mention": 0.76,
-    "name_or_term": 0.35,
-    "one_common_word": -0.65,
-    "label_itself": -2.4,
-    "either_head": 0.86,
-    "focus": 0.34,
-    "is_a_ceiling": -0.3,
+    "bias": 0.2,
+    "mention": 0.8,
+    "name": 0.8,
+    "name_or_term": 0.33,
+    "one_common_word": -0.7,
+    "label_itself": -2.0,
+    "either_head": 1.1,
+    "focus": 0.2,
+    "is_a_ceiling": -0.7,
+    "is_a_breadth": 0.16,
 }
 # Of two labels that both hold, the higher in this sum wins. The two breadths together prefer a
 # narrow label ("writer") to a broad one ("person").
@@ -36,10 +38,10 @@ FIT_WEIGHTS = {
     "focus": 0.4,
     "is_a": 0.7,
     "is_a_breadth": -0.9,
-    "breadth": 0.35,
+    "breadth": 0.45,
 }
 EXAMPLE_BONUS = 4.0
-KEYWORD_SHARE, PHRASE_SHARE = 0.8, 0.4
+KEYWORD_SHARE = 0.35
 FOCUS_WORDS = 12
 FOCUS_SLACK = 3.0
 
@@ -71,8 +73,7 @@ class EntityJudge:
                 if keyword is not None:
                     # Each voter leans on one of the label's wordings, and on its own keyword.
                     leaning = whole.focus.lerp(profiles[voter % len(profiles)].focus, 0.5)
-                    share = KEYWORD_SHARE if keyword in heads.lexicon.index else PHRASE_SHARE
-                    voters[voter] = leaning.lerp(focus_of(keyword, concept, heads), share)
+                    voters[voter] = leaning.lerp(focus_of(keyword, concept, heads), KEYWORD_SHARE)
             focus.append(voters.topk(FOCUS_WORDS))
             for word in {concept.name, concept.name.rpartition(" ")[2]}:
                 self.own_words[_plain(word)].append(label)
@@ -111,6 +112,7 @@ class EntityJudge:
         return {
             "bias": torch.ones_like(name),
             "mention": name.maximum(term).maximum(phrase).log(),
+            "name": name,
             "name_or_term": name.maximum(term).clamp(min=1e-4).log(),
             "one_common_word": one_word[:, None, None] * (1 - name),
             "label_itself": self._matches(self.own_words, common),
