@@ -82,8 +82,8 @@ def best(
         (scores,) = score(nlp, test).sections.values()
         with_misc = scores.micro + PRFScore(fn=scores.unasked["misc"])
         print(
-            f"{name}, {mode}, {len(test)} rows: micro F1 {100 * scores.micro.fscore:.1f}, with misc "
-            f"as misses {100 * with_misc.fscore:.1f}, macro F1 {100 * scores.macro_f:.1f}",
+            f"{name}, {mode}, {len(test)} rows: micro F1 {100 * scores.micro.fscore:.1f}, "
+            f"with misc as misses {100 * with_misc.fscore:.1f}, macro F1 {100 * scores.macro_f:.1f}",
             flush=True,
         )
 

@@ -1,6 +1,7 @@
 """Fit the weights of the entity score on dev splits, and check them on domains left out."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
@@ -18,6 +19,7 @@ from .memo import remember
 
 DOMAINS = (*CROSSNER, *OTHER_SETS)
 UNTUNED = "conll04"
+ALONE_SHARE = 0.4
 EDGES = np.linspace(0.2, 1, 9)
 
 Examples = tuple[Tensor, Tensor, Tensor]
@@ -25,33 +27,44 @@ Examples = tuple[Tensor, Tensor, Tensor]
 
 def examples(corpus: Corpus) -> Examples:
     """For each of the first voter's guesses, at a low threshold: the evidence, whether it is right,
-    and a weight that makes every domain count alike."""
+    and its weight. Labels are asked together and alone; a last feature, which is fitted and then
+    dropped, tells which, so the scores are calibrated for labels that are asked together."""
     corpus.ask(corpus.labels)
     election = corpus.ner.election
-    features, right = [], []
+    features, right, shares = [], [], []
     for mentions, scored in zip(corpus.mentions, election.judge(corpus.docs, None), strict=True):
         evidence = election.judge.evidence(mentions)
-        columns = torch.broadcast_tensors(*(evidence[name][..., 0] for name in WEIGHTS))
-        rows, labels = guesses(scored).nonzero()
-        features.append(torch.stack(columns, dim=-1)[rows, labels])
-        right += [
-            corpus.entity(scored.doc_indices[row], scored.bounds[row], election.keys[label])
-            in corpus.gold
-            for row, label in zip(rows, labels, strict=True)
-        ]
-    shares = torch.full((len(right),), 1500 / len(corpus.gold))
-    return torch.cat(features), torch.tensor(right).float(), shares
+        columns = torch.stack(torch.broadcast_tensors(*(evidence[n][..., 0] for n in WEIGHTS)), -1)
+        by_label = np.split(scored.logits, len(election.keys), axis=1)
+        alone = np.hstack([guesses(replace(scored, logits=own, fit=own)) for own in by_label])
+        for is_alone, guessed in enumerate((guesses(scored), alone)):
+            for row, label in zip(*guessed.nonzero(), strict=True):
+                entity = corpus.entity(
+                    scored.doc_indices[row], scored.bounds[row], election.keys[label]
+                )
+                if not (is_alone and entity in corpus.as_supertypes):
+                    features.append([*columns[row, label].tolist(), is_alone])
+                    right.append(float(entity in corpus.gold))
+                    shares.append(ALONE_SHARE if is_alone else 1 - ALONE_SHARE)
+    # Every domain counts alike.
+    return (
+        torch.tensor(features),
+        torch.tensor(right),
+        torch.tensor(shares) * 1500 / len(corpus.gold),
+    )
 
 
 def regress(domains: Sequence[Examples]) -> dict[str, float]:
     features, targets, shares = map(torch.cat, zip(*domains, strict=True))
-    weights = torch.zeros(len(WEIGHTS))
+    weights = torch.zeros(features.shape[1])
     for _ in range(15):  # Newton's method
         scores = (features @ weights).sigmoid()
         curvature = (features.T * shares * scores * (1 - scores)) @ features
         slope = features.T @ (shares * (scores - targets)) + weights
         weights -= torch.linalg.solve(curvature + torch.eye(len(weights)), slope)
-    return {name: round(float(weight), 2) for name, weight in zip(WEIGHTS, weights, strict=True)}
+    return {
+        name: round(float(weight), 2) for name, weight in zip(WEIGHTS, weights[:-1], strict=True)
+    }
 
 
 def weights(data: Path) -> None:

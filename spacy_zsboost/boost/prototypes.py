@@ -26,8 +26,8 @@ LOGIT_PULL = 0.6
 
 # Mentions. Each pair of weights is for the logit and for the fit.
 LEAST_GUESS = 0.12
-LIKENESS, RIDGE, STRENGTH = np.array([[5.0, 6.0], [2.5, 5.0], [-1.0, -0.2]], np.float32)
-LOGIT_COST = 1.55
+LIKENESS, RIDGE, STRENGTH = np.array([[4.0, 6.0], [3.25, 4.0], [-0.75, -0.6]], np.float32)
+LOGIT_COST = 1.25
 RIDGE_PENALTY, RIDGE_RANK = 6.0, 400
 
 

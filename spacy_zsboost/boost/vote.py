@@ -75,6 +75,8 @@ def _clusters(candidates: Sequence[Candidate]) -> Iterator[list[Candidate]]:
 
 
 def _vote_on(cluster: list[Candidate], rules: Rules) -> list[Elected]:
+    if len(cluster) == 1:
+        return list(filter(None, [vote_alone(cluster[0], rules)]))
     backers = defaultdict(list)
     for voter in range(rules.voters):
         for candidate in own_spans(cluster, voter):

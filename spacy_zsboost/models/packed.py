@@ -37,10 +37,12 @@ class PackedLayer(nn.Module):
         self.narrow, self.norm = layer.output.dense, layer.output.LayerNorm
 
     def forward(self, states: Tensor, layout: Layout) -> Tensor:
-        padded = self.project(states)[layout.source].unflatten(2, (3, self.heads, -1))
-        query, key, value = padded.permute(2, 0, 3, 1, 4)
+        padded = self.project(states).index_select(0, layout.source.flatten())
+        query, key, value = padded.view(*layout.real.shape, 3, self.heads, -1).permute(
+            2, 0, 3, 1, 4
+        )
         attended = scaled_dot_product_attention(query, key, value, layout.real[:, None, None])
-        attended = attended.transpose(1, 2).flatten(2).flatten(0, 1)[layout.target]
+        attended = attended.transpose(1, 2).flatten(2).flatten(0, 1).index_select(0, layout.target)
         states = self.mix_norm(self.mix(attended) + states)
         return self.norm(self.narrow(self.widen(states)) + states)
 

@@ -19,16 +19,16 @@ from .protocol import Concept, Given, KeywordPool, Panel, Scored
 
 # A score is the logistic function of this weighted sum. Tuned on dev: benchmarks/tune.py.
 WEIGHTS = {
-    "bias": 0.2,
-    "mention": 0.8,
-    "name": 0.8,
-    "name_or_term": 0.33,
-    "one_common_word": -0.7,
-    "label_itself": -2.0,
-    "either_head": 1.1,
-    "focus": 0.2,
-    "is_a_ceiling": -0.7,
-    "is_a_breadth": 0.16,
+    "bias": 0.46,
+    "mention": 0.94,
+    "name": 0.5,
+    "name_or_term": 0.34,
+    "one_common_word": -0.78,
+    "label_itself": -2.14,
+    "either_head": 1.06,
+    "focus": 0.35,
+    "is_a_ceiling": -0.72,
+    "is_a_breadth": 0.31,
 }
 # Of two labels that both hold, the higher in this sum wins. The two breadths together prefer a
 # narrow label ("writer") to a broad one ("person").
@@ -81,7 +81,8 @@ class EntityJudge:
                 self.examples[_plain(example)].append(label)
         self.members, self.is_a = torch.stack(members), IsAJudge(meanings)
         self.breadth = (self.members @ self.log_prior.exp()).log()
-        self.focus_words = torch.stack([top.indices for top in focus])
+        focus_words = torch.stack([top.indices for top in focus])
+        self.used_words, self.focus_words = focus_words.unique(return_inverse=True)
         self.focus_shares = normalize(torch.stack([top.values for top in focus]), p=1, dim=2)
 
     def __call__(self, docs: Sequence[Doc], given: Given | None) -> Iterator[Scored]:
@@ -103,7 +104,7 @@ class EntityJudge:
         either_head = members.logaddexp(is_a)
         focus = torch.nn.functional.embedding_bag(
             self.focus_words.flatten(0, 1),
-            (mentions.types - self.log_prior).T.contiguous(),
+            mentions.types.T[self.used_words] - self.log_prior[self.used_words, None],
             per_sample_weights=self.focus_shares.flatten(0, 1),
             mode="sum",
         ).T.unflatten(1, self.focus_words.shape[:2])
