@@ -81,11 +81,9 @@ def best(
         )
         (scores,) = score(nlp, test).sections.values()
         with_misc = scores.micro + PRFScore(fn=scores.unasked["misc"])
-        print(
-            f"{name}, {mode}, {len(test)} rows: micro F1 {100 * scores.micro.fscore:.1f}, "
-            f"with misc as misses {100 * with_misc.fscore:.1f}, macro F1 {100 * scores.macro_f:.1f}",
-            flush=True,
-        )
+        figures = f"micro F1 {100 * scores.micro.fscore:.1f}, macro F1 {100 * scores.macro_f:.1f}"
+        figures += f", micro F1 with misc as misses {100 * with_misc.fscore:.1f}"
+        print(f"{name}, {mode}, {len(test)} rows: {figures}", flush=True)
 
 
 def times(data: Path) -> None:

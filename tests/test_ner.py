@@ -211,3 +211,18 @@ def test_no_labels_is_an_error():
 def test_another_language_is_told_what_to_use():
     with pytest.raises(ZsboostError, match=r"'de'.*ClozeScorer"):
         spacy.blank("de").add_pipe("zsboost_ner", config={"labels": ["Stadt"]})
+
+
+def test_amounts_and_dates_are_found():
+    doc = make_nlp(["money", "date", "percentage"])("In March 2021 it lent $40,000 at 4.5 percent.")
+    assert entities(doc) == [
+        ("March 2021", "date"),
+        ("$40,000", "money"),
+        ("4.5 percent", "percentage"),
+    ]
+    doc = make_nlp(["drug", "dose"])("Take 5 mg of diazepam at night.")
+    assert entities(doc) == [("5 mg", "dose"), ("diazepam", "drug")]
+
+
+def test_a_batch_may_have_no_candidates(nlp):
+    assert [entities(doc) for doc in nlp.pipe(["and so on", "..."])] == [[], []]

@@ -52,8 +52,8 @@ def main(cache_folder: Path, wordnet_folder: Path, output: Path, epochs: int = 4
     centre = meanings.mean(dim=0)
     spread = (meanings - centre).std()
     head = IsAHead(len(mean), len(centre))
-    for layer in (head.label.project, head.label.refine[-1]):
-        layer.weight.data *= 0.1
+    for name in ("project.weight", "refine.4.weight"):
+        head.label.get_parameter(name).data *= 0.1
 
     def loss_of(batch: list[int]) -> Tensor:
         asked = torch.multinomial(chances, WORDINGS_PER_STEP)

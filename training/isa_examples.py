@@ -10,6 +10,7 @@ from spacy.tokens import Span
 from torch import Tensor
 
 from spacy_zsboost.models.span_head import span_features
+from spacy_zsboost.models.windows import Place
 
 from .classes import Classes
 from .features import Sentence, read_sentences
@@ -17,8 +18,6 @@ from .senses import ADJECTIVE, NOUN, Senses, Shares
 
 # How often one string may be an example.
 MOST_MENTIONS, MOST_WORDS = 8, 4
-
-Place = tuple[int, int]
 
 
 class Example(NamedTuple):

@@ -15,12 +15,10 @@ from .runtime import Precision, limit_threads_in_workers, prepare
 from .shared import shared
 from .span_head import SpanHead, span_features
 from .weights import ENTITY_HEADS, check_weights, read_weights
-from .windows import Window, is_break
+from .windows import Place, Window, is_break
 
 # The least probability, as a name, a term or a phrase, for a span to be typed at all.
 CANDIDATE_FLOORS = (0.05, 0.05, 0.2)
-
-Place = tuple[int, int]  # among a window's words
 
 
 @dataclass(frozen=True)

@@ -15,14 +15,12 @@ from transformers.utils import cached_file
 from ..errors import ZsboostError
 from .hub import load_config, load_pretrained
 from .text import without_surrogates
-from .windows import WINDOW_PIECES, Window
+from .windows import WINDOW_PIECES, Place, Window
 
 # A pass has room for this many pieces of labels beside a window, and for a familiar number.
 LABEL_PIECES, MOST_LABELS = 160, 24
 WORD_CHARACTERS = 40  # a longer token, such as a URL, is known by its beginning
 LEAST_SCORE = 0.02
-
-Place = tuple[int, int]
 
 
 class GlinerModel:
@@ -48,9 +46,9 @@ class GlinerModel:
         """A window's index, a place among its words, a wording, and the probability."""
         words = [[_spelling(word.text) for word in window.words] for window in windows]
         starts = [[0, *accumulate(len(word) + 1 for word in own)] for own in words]
-        spans = given and [
+        spans = [
             [{"start": at[first], "end": at[last] - 1} for first, last in places]
-            for at, places in zip(starts, given, strict=True)
+            for at, places in zip(starts, given or (), strict=False)
         ]
         for group in self._groups(wordings):
             found = self.model.inference(
@@ -59,7 +57,7 @@ class GlinerModel:
                 flat_ner=False,
                 multi_label=True,
                 threshold=0.0 if given else LEAST_SCORE,
-                input_spans=spans,
+                input_spans=spans or None,
             )
             for row, (at, entities) in enumerate(zip(starts, found, strict=True)):
                 for entity in entities:

@@ -20,6 +20,8 @@ SHORT_LINE = 40
 _CLOSING = re.compile(r"[,.;:!?)\]%]+|n['’]t|['’](s|d|m|re|ve|ll)", re.IGNORECASE)
 _INVISIBLE = re.compile("[\ufeff\u200b\u00ad]")
 
+Place = tuple[int, int]  # among a window's words
+
 
 @dataclass(frozen=True)
 class Window:

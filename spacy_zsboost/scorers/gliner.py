@@ -12,9 +12,10 @@ from spacy.tokens import Doc
 from ..errors import ZsboostError
 from ..models.gliner import GlinerModel
 from ..models.shared import shared
+from ..models.windows import Place
 from .keywords import LexiconKeywords
 from .mentions import window_batches
-from .protocol import Bounds, Concept, Floats, Given, Judge, Panel, Scored, Task
+from .protocol import Concept, Floats, Given, Judge, Panel, Scored, Task
 
 NOT_FOUND = -8.0
 
@@ -53,14 +54,14 @@ class GlinerScorer(LexiconKeywords):
         blank = partial(np.full, (len(by_voter[0]), len(by_voter)), NOT_FOUND, np.float32)
         for indices, windows, placed in window_batches(docs, given, model.tokenizer):
             places = [list(own.values()) for own in placed] if given else None
-            logits: dict[tuple[int, Bounds], Floats] = defaultdict(blank)
+            logits: dict[tuple[int, Place], Floats] = defaultdict(blank)
             for row, own in enumerate(placed):
                 logits |= {(row, place): blank() for place in own.values()}
             for wordings in dict.fromkeys(by_voter):
                 voters = np.array([own == wordings for own in by_voter])
                 for row, place, wording, score in model(windows, wordings, places):
                     if (row, place) in logits or (not given and windows[row].owns(*place)):
-                        cells = np.ix_([own == wording for own in wordings], voters)
+                        cells = np.outer([own == wording for own in wordings], voters)
                         odds = (score + 1e-6) / (1 - score + 1e-6)
                         logits[row, place][cells] = max(math.log(odds), NOT_FOUND)
             items = [(row, b, place) for row, own in enumerate(placed) for b, place in own.items()]

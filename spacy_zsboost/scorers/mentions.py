@@ -7,9 +7,9 @@ from typing import Any
 from spacy.tokens import Doc
 from torch import Tensor
 
-from ..models.entity_heads import EntityHeads, Place
+from ..models.entity_heads import EntityHeads
 from ..models.runtime import batches_by_length
-from ..models.windows import Window, cut_windows, place_spans
+from ..models.windows import Place, Window, cut_windows, place_spans
 from .protocol import Bounds, Given
 
 
