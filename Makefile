@@ -29,10 +29,11 @@ lint: .venv/installed-dev
 # DATA is the folder of evaluation sets that docs/benchmarks.md describes.
 benchmark: .venv/installed-dev .venv-gliner/installed
 	$(BIN)/python -m benchmarks.accuracy $(DATA)
+	$(BIN)/python -m benchmarks.calibration $(DATA)
 	$(BIN)/python -m benchmarks.relations $(DATA) fewrel conll04 conll04-end-to-end crossre
 	$(BIN)/python -m benchmarks.relations $(DATA) fewrel conll04 conll04-end-to-end conll04-untyped --mode accurate
 	$(BIN)/python -m benchmarks.categories $(DATA)
-	for run in gains spread times; do $(BIN)/python -m benchmarks.boosting $$run $(DATA) || exit; done
+	for run in gains best spread times; do $(BIN)/python -m benchmarks.boosting $$run $(DATA) || exit; done
 	for run in curve selection generalised student times; do $(BIN)/python -m benchmarks.loop $$run $(DATA) || exit; done
 	for run in features growth kills; do $(BIN)/python -m benchmarks.scale $$run $(DATA) || exit; done
 	$(BIN)/python -m benchmarks.speed $(DATA) .venv-gliner/bin/python

@@ -67,13 +67,13 @@ def features(data: Path, words: int = 3000, only: str = "") -> None:
                 print(f"{feature}, {kind}: {shown}", flush=True)
 
 
-def growth(data: Path) -> None:
+def growth(data: Path, long: bool = True) -> None:
     """Processor seconds on one thread, less the start-up, and the peak of memory. The many
     documents have two words each, which leaves the most room for any other cost to show."""
     words = " ".join(row["text"] for row in read_split(data, "ncbi_disease", "train")).split()
     pairs = [" ".join(words[i : i + 2]) for i in range(0, 40_000, 2)]
     runs = {"start-up": ["Hello"], "2,000 documents": pairs[:2000], "20,000 documents": pairs}
-    runs |= {f"{n:,} characters": [" ".join(words)[:n]] for n in (50_000, 500_000)}
+    runs |= {f"{n:,} characters": [" ".join(words)[:n]] for n in (50_000, 500_000) if long}
     start_up = 0.0
     for run, texts in runs.items():
         with as_file([{"text": text} for text in texts]) as corpus:

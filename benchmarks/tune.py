@@ -1,9 +1,8 @@
-"""Fit the weights of the entity score on dev splits, and check them on domains left out."""
+"""Fit the entity score by logistic regression on dev splits. It never reads test."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 import torch
@@ -13,14 +12,12 @@ from torch import Tensor
 from spacy_zsboost.boost.prototypes import guesses
 from spacy_zsboost.scorers.entity_judge import WEIGHTS
 
-from .accuracy import OTHER_SETS, Corpus, f1
+from .accuracy import OTHER_SETS, Corpus
 from .data import CROSSNER
 from .memo import remember
 
 DOMAINS = (*CROSSNER, *OTHER_SETS)
-UNTUNED = "conll04"
 ALONE_SHARE = 0.4
-EDGES = np.linspace(0.2, 1, 9)
 
 Examples = tuple[Tensor, Tensor, Tensor]
 
@@ -67,53 +64,10 @@ def regress(domains: Sequence[Examples]) -> dict[str, float]:
     }
 
 
-def weights(data: Path) -> None:
-    """It never reads a test split."""
+def main(data: Path) -> None:
     print(regress([examples(Corpus(data, name, "dev")) for name in DOMAINS]))
-
-
-def calibration(data: Path, split: str = "test") -> None:
-    """Each domain with weights fitted without it; and one that set no weight, with ours."""
-    dev = {name: examples(Corpus(data, name, "dev")) for name in DOMAINS}
-    pooled = []
-    for name in DOMAINS:
-        with patch.dict(WEIGHTS, regress([dev[other] for other in dev if other != name])):
-            pooled += _outcomes(Corpus(data, name, split), name)
-    _table("All six", pooled)
-    _table(UNTUNED, _outcomes(Corpus(data, UNTUNED, split), UNTUNED))
-
-
-def _outcomes(corpus: Corpus, name: str) -> list[tuple[float, bool]]:
-    found = corpus.find_with_scores(corpus.labels)
-    outcomes = [(score, entity in corpus.gold) for entity, score in found.items()]
-    print(f"{name}: F1 {f1(set(found), corpus.gold):.1f}, ECE {_error(outcomes):.3f}", flush=True)
-    return outcomes
-
-
-def _bins(outcomes: list[tuple[float, bool]]) -> list[tuple[float, int, float, float]]:
-    """The lower edge, the count, the mean score and the share that is right."""
-    scores, right = np.array(outcomes).T
-    bins = np.digitize(scores, EDGES[1:-1])
-    return [
-        (EDGES[b], int((bins == b).sum()), scores[bins == b].mean(), right[bins == b].mean())
-        for b in np.unique(bins)
-    ]
-
-
-def _error(outcomes: list[tuple[float, bool]]) -> float:
-    """The expected calibration error."""
-    return sum(n * abs(score - right) for _, n, score, right in _bins(outcomes)) / len(outcomes)
-
-
-def _table(title: str, outcomes: list[tuple[float, bool]]) -> None:
-    print(f"{title}, ECE {_error(outcomes):.3f}")
-    for edge, count, score, right in _bins(outcomes):
-        print(f"  from {edge:.1f}: {count} spans, mean score {score:.2f}, {right:.2f} right")
 
 
 if __name__ == "__main__":
     remember()
-    app = typer.Typer()
-    for command in (weights, calibration):
-        app.command()(command)
-    app()
+    typer.run(main)

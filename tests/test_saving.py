@@ -8,6 +8,7 @@ from conftest import (
     LABELS,
     RELATED_TEXT,
     RELATIONS,
+    ROOT,
     TEXT,
     TRIPLES,
     entities,
@@ -15,11 +16,13 @@ from conftest import (
     make_pipeline,
     run,
     scores,
+    triples,
 )
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
 from spacy_zsboost.errors import ZsboostError
+from spacy_zsboost.workflows import load_pipeline
 
 AWKWARD = {
     "org:founded_by": "costs $5, or ${x}",
@@ -111,3 +114,10 @@ def test_a_new_process_loads_it_offline_and_runs_workers(tmp_path, monkeypatch, 
         assert entity_scores == pytest.approx(scores(expected), abs=1e-4)
         assert list(map(tuple, links)) == TRIPLES
         assert cats == pytest.approx(expected.cats, abs=1e-4)
+
+
+def test_labels_that_version_0_2_boosted_open_with_their_fit(caplog):
+    nlp = load_pipeline(ROOT / "tests" / "stored" / "boosted.yml")
+    assert triples(nlp("Tim Cook works for Apple.")) == [("Tim Cook", "WORKS_FOR", "Apple")]
+    assert all(set(pipe.current_fit().corrections) == set(pipe.labels) for _, pipe in nlp.pipeline)
+    assert not caplog.records

@@ -106,6 +106,7 @@ def _examples(
         name: {row["text"]: row for row in read_source(data / folder)}
         for name, folder in FOLDERS.items()
     }
+    # This also leaves out the sentences with made-up amounts.
     sentences = [s for s in read_sentences(cache_folder) if s.doc.text in rows.get(s.source, ())]
     sentences.sort(key=lambda sentence: len(sentence.doc))
     features, in_fewrel = [], []

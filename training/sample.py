@@ -92,10 +92,10 @@ def main(data: Path, output: Path) -> None:
         if source.folder not in queues:
             queues[source.folder] = _balanced(rows[source.folder], rng)
         count = source.taught + source.untaught
-        made_up = with_amounts(rows[source.folder], count, rng)
-        for index, row in enumerate(
-            made_up if source.amounts else islice(queues[source.folder], count)
-        ):
+        chosen: Iterator[Row] = islice(queues[source.folder], count)
+        if source.amounts:
+            chosen = with_amounts(rows[source.folder], count, rng)
+        for index, row in enumerate(chosen):
             text = row["text"]
             if source.folder in LOWER_CASED and rng.random() > LOWER_CASE_SHARE:
                 names = [span for span in row["spans"] if span["label"] not in COMMON_NOUN_CLASSES]

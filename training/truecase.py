@@ -1,4 +1,4 @@
-"""Few-NERD and MultiCoNER come in lower case. Give them capitals like the text users have."""
+"""MultiCoNER and part of Few-NERD come in lower case. Give them capitals, as users have."""
 
 import re
 from collections import Counter, defaultdict

@@ -38,9 +38,8 @@ class PackedLayer(nn.Module):
 
     def forward(self, states: Tensor, layout: Layout) -> Tensor:
         padded = self.project(states).index_select(0, layout.source.flatten())
-        query, key, value = padded.view(*layout.real.shape, 3, self.heads, -1).permute(
-            2, 0, 3, 1, 4
-        )
+        padded = padded.view(*layout.real.shape, 3, self.heads, -1)
+        query, key, value = padded.permute(2, 0, 3, 1, 4)
         attended = scaled_dot_product_attention(query, key, value, layout.real[:, None, None])
         attended = attended.transpose(1, 2).flatten(2).flatten(0, 1).index_select(0, layout.target)
         states = self.mix_norm(self.mix(attended) + states)

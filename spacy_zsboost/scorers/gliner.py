@@ -64,6 +64,7 @@ class GlinerScorer(LexiconKeywords):
                         cells = np.outer([own == wording for own in wordings], voters)
                         odds = (score + 1e-6) / (1 - score + 1e-6)
                         logits[row, place][cells] = max(math.log(odds), NOT_FOUND)
+            # Every given span is scored, found or not.
             items = [(row, b, place) for row, own in enumerate(placed) for b, place in own.items()]
             items = items or [(row, windows[row].token_bounds(*p), p) for row, p in sorted(logits)]
             if items:

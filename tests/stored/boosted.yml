@@ -1,0 +1,9 @@
+entities:
+  PERSON: {}
+  COMPANY: {}
+relations:
+  WORKS_FOR:
+    head: [PERSON]
+    child: [COMPANY]
+    templates: ["{head} works for {child}."]
+state: boosted.safetensors
