@@ -183,8 +183,8 @@ def test_the_papers_decoding_gives_distinct_beams():
 def test_the_definition_model_trains_and_completes(tmp_path):
     from training.definitions import main
 
-    gloss = "00000001 03 n 01 river 0 000 | a large natural stream of water that flows\n"
-    (tmp_path / "data.noun").write_text(gloss * 128)
+    gloss = "03 n 01 river 0 000 | a large natural stream of water that flows\n"
+    (tmp_path / "data.noun").write_text("".join(f"{synset:08} {gloss}" for synset in range(128)))
     main(tmp_path, tmp_path / "t5", model="google-t5/t5-small")
     greedy = {"max_new_tokens": 16}
     complete = spacy.registry.get("misc", "zsboost.Completion.v1")(str(tmp_path / "t5"), 1, greedy)

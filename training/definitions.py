@@ -13,7 +13,7 @@ from spacy_zsboost.models.hub import load_model, load_tokenizer
 from spacy_zsboost.scorers.statements import fill
 
 from .loop import fit
-from .wordnet import WordNet
+from .wordnet import glosses
 
 LEAST_WORDS, MOST_WORDS = 6, 24
 
@@ -21,8 +21,7 @@ LEAST_WORDS, MOST_WORDS = 6, 24
 def main(wordnet_folder: Path, output: Path, examples: int = 20_000, model: str = REWRITER) -> None:
     torch.manual_seed(0)
     rng = random.Random(0)
-    wordnet = WordNet(wordnet_folder)
-    named = ((wordnet.lemmas[synset][0], gloss) for synset, gloss in wordnet.glosses.items())
+    named = glosses(wordnet_folder).values()
     usable = [
         (n, g) for n, g in named if n.islower() and LEAST_WORDS <= len(g.split()) <= MOST_WORDS
     ]

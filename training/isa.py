@@ -102,7 +102,7 @@ def _known_wordings(
             if lemma in columns or kinds[synset] >= KINDS_FOR_LEMMAS
         ]
         wordings += more.get(synset, [])
-        wordings += [wordnet.glosses[synset]] * (kinds[synset] >= KINDS_FOR_GLOSS)
+        wordings += [wordnet.glosses[synset][1]] * (kinds[synset] >= KINDS_FOR_GLOSS)
         return [columns.setdefault(wording, len(columns)) for wording in wordings]
 
     cells: dict[tuple[int, int], float] = defaultdict(float)

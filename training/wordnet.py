@@ -29,7 +29,7 @@ class WordNet:
             self.lemmas[fields[0]] = lemmas_of(fields)
             self.parents[fields[0]] = pointers_of(fields, "@")
             self.instance_of[fields[0]] = pointers_of(fields, "@i")
-        self.glosses = _glosses(folder)
+        self.glosses = glosses(folder)
         self._noun_uses: Counter[str] = Counter()
         self._uses: Counter[str] = Counter()
         for key, _, count in records(folder / "cntlist.rev"):
@@ -78,11 +78,12 @@ def proper_adjectives(folder: Path) -> set[str]:
     }
 
 
-def _glosses(folder: Path) -> dict[str, str]:
-    """Each synset's definition, without the example sentences."""
+def glosses(folder: Path) -> dict[str, tuple[str, str]]:
+    """Each synset's first lemma and its definition, without the example sentences."""
     lines = (folder / "data.noun").read_text(encoding="latin-1").splitlines()
     entries = (line.partition(" | ") for line in lines if not line.startswith(" "))
-    return {fields.split()[0]: gloss.partition(";")[0].strip() for fields, _, gloss in entries}
+    split = ((head.split(), gloss.partition(";")[0].strip()) for head, _, gloss in entries)
+    return {fields[0]: (lemmas_of(fields)[0], gloss) for fields, gloss in split}
 
 
 def lemmas_of(fields: list[str]) -> list[str]:

@@ -28,6 +28,8 @@ EXAMPLE_WORDS = 5
 EXAMPLE_PRIOR_WEIGHT = 0.2
 
 _ALTERNATIVES = re.compile(r",? (?:or|and) |, ")
+# The noun that a definition begins with can stand in for a name: "a medicine given as treatment".
+_GENUS = re.compile(r"an? (\w+) (?:that|which|who|with|for|\w+e[dn]) ")
 _AFTER_HEAD = re.compile(r" (?:of|for|in|on|at|to|with|that|who) .*")
 
 
@@ -38,6 +40,9 @@ def profiles_of(concept: Concept, heads: EntityHeads) -> tuple[Profile, ...]:
     others = [_from_name(keyword, heads) for keyword in concept.keywords]
     if concept.examples:
         others.append(_from_examples(concept.examples, heads))
+    if concept.name_is_a_code:
+        nouns = (found[1] for text in concept.descriptions if (found := _GENUS.match(text.lower())))
+        others += [_from_name(noun, heads) for noun in nouns if noun in heads.lexicon.index]
     if (described or others) and not _name_is_informative(concept, heads):
         return (*described, *others)
     name = merge([_from_name(part, heads) for part in _ALTERNATIVES.split(concept.name)])
