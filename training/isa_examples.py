@@ -14,7 +14,8 @@ from spacy_zsboost.models.windows import Place
 
 from .classes import Classes
 from .features import Sentence, read_sentences
-from .senses import ADJECTIVE, NOUN, Senses, Shares
+from .senses import Senses, Shares
+from .wordnet import ADJECTIVE, NOUN
 
 # How often one string may be an example.
 MOST_MENTIONS, MOST_WORDS = 8, 4

@@ -13,7 +13,7 @@ import typer
 from spacy_zsboost.models.hub import load_tokenizer
 from spacy_zsboost.scorers.registry import ENCODER
 
-from .sample import Row, read_source
+from .sample import read_source
 from .wordnet import WordNet
 
 TERMS = 24_000
@@ -65,7 +65,6 @@ def _choose_terms(wordnet: WordNet, rng: random.Random) -> list[tuple[str, str]]
 
 def _carriers(folder: Path) -> Iterator[list[str]]:
     """The text around the spans of the rows that have little of it."""
-    row: Row
     for row in read_source(folder):
         edges = [0, *sorted(s[key] for s in row["spans"] for key in ("start", "end")), None]
         gaps = [row["text"][start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]

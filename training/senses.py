@@ -1,12 +1,11 @@
 """What WordNet says that a word or a phrase is a kind of, without reading its context."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from .wordnet import WordNet, pointers_of, records
+from .wordnet import ADJECTIVE, NOUN, WordNet, pointers_of, records
 
-NOUN, ADJECTIVE = "1", "35"  # the kinds in WordNet's sense keys
 _PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"))
 
 Shares = dict[str, float]  # noun synset -> probability
@@ -16,13 +15,6 @@ class Senses:
     def __init__(self, wordnet: WordNet, folder: Path) -> None:
         self.wordnet = wordnet
         self._singular = {fields[0]: fields[1] for fields in records(folder / "noun.exc")}
-        self._counts: Counter[tuple[str, bool, int]] = Counter()
-        self._uses: dict[str, Counter[str]] = defaultdict(Counter)
-        for key, number, count in records(folder / "cntlist.rev"):
-            lemma, _, kind = key.replace("_", " ").partition("%")
-            self._uses[lemma][kind[0]] += int(count)
-            if kind[0] in NOUN + ADJECTIVE:
-                self._counts[lemma, kind[0] == NOUN, int(number)] = int(count)
         adjectives = {fields[0]: fields for fields in records(folder / "data.adj")}
         self._adjectives = {
             fields[0].replace("_", " "): [
@@ -36,7 +28,7 @@ class Senses:
         stems = (text.removesuffix(end) + new for end, new in _PLURALS if text.endswith(end))
         forms = (text, self._singular.get(text, ""), *stems)
         known = [form for form in forms if form.lower() in self.wordnet.senses]
-        lemma = max(known, key=lambda form: self._uses[form][NOUN], default="")
+        lemma = max(known, key=lambda form: self.wordnet.uses[form][NOUN], default="")
         senses = self.wordnet.senses.get(lemma.lower(), [])
         own = [[sense] if lemma in self.wordnet.lemmas[sense] else [] for sense in senses]
         return self._shares(lemma.lower(), True, own)
@@ -46,7 +38,7 @@ class Senses:
         return self._shares(text, False, self._adjectives.get(text, []))
 
     def is_mostly(self, word: str, kinds: str) -> bool:
-        uses = self._uses[word]
+        uses = self.wordnet.uses[word]
         if not uses.total():
             return (word in self._adjectives) == (kinds == ADJECTIVE)
         return sum(uses[kind] for kind in kinds) >= 0.8 * uses.total()
@@ -54,10 +46,9 @@ class Senses:
     def _shares(self, lemma: str, is_noun: bool, senses: Sequence[Sequence[str]]) -> Shares:
         weights: Shares = defaultdict(float)
         for number, synsets in enumerate(senses, start=1):
+            uses = self.wordnet.sense_uses[lemma, is_noun, number] + 2 / number
             for synset in synsets:
-                weights[synset] += (self._counts[lemma, is_noun, number] + 2 / number) / len(
-                    synsets
-                )
+                weights[synset] += uses / len(synsets)
         total = sum(weights.values())
         return {synset: weight / total for synset, weight in weights.items()}
 

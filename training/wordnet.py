@@ -1,9 +1,10 @@
 """The nouns of WordNet 3.0, read from its database files."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
 
+NOUN, ADJECTIVE = "1", "35"  # the kinds in WordNet's sense keys
 # The numbers of WordNet's lexicographer files. The most general nouns have a file of their own.
 _TOP_FIELD = 3
 _QUALITY_FIELDS = (7, 12, 26)  # attributes, feelings and states
@@ -30,12 +31,13 @@ class WordNet:
             self.parents[fields[0]] = pointers_of(fields, "@")
             self.instance_of[fields[0]] = pointers_of(fields, "@i")
         self.glosses = glosses(folder)
-        self._noun_uses: Counter[str] = Counter()
-        self._uses: Counter[str] = Counter()
-        for key, _, count in records(folder / "cntlist.rev"):
-            lemma, _, kind = key.partition("%")
-            self._uses[lemma] += int(count)
-            self._noun_uses[lemma] += int(count) * kind.startswith("1")
+        self.uses: dict[str, Counter[str]] = defaultdict(Counter)  # lemma -> kind -> count
+        self.sense_uses: Counter[tuple[str, bool, int]] = Counter()  # lemma, is a noun, sense
+        for key, number, count in records(folder / "cntlist.rev"):
+            lemma, _, kind = key.replace("_", " ").partition("%")
+            self.uses[lemma][kind[0]] += int(count)
+            if kind[0] in NOUN + ADJECTIVE:
+                self.sense_uses[lemma, kind[0] == NOUN, int(number)] = int(count)
         # To WordNet a country is an organisation. To every NER scheme it is a place.
         self.parents[self.senses["nation"][0]] = [self.senses["administrative district"][0]]
         self.fields[self.senses["nation"][0]] = _FIELDS_OF_TOPS["location"]
@@ -44,7 +46,7 @@ class WordNet:
     def is_common_noun(self, word: str) -> bool:
         """Written in lower case, and not almost always a verb or an adjective."""
         in_lower_case = any(word in self.lemmas[sense] for sense in self.senses.get(word, []))
-        return in_lower_case and self._noun_uses[word] + 2 >= 0.05 * self._uses[word]
+        return in_lower_case and self.uses[word][NOUN] + 2 >= 0.05 * self.uses[word].total()
 
     def same_field(self, synset: str, ancestor: str) -> bool:
         """WordNet's long chains leave their subject: they make a film an event, and beer a drug."""
